@@ -1,0 +1,3 @@
+from movierec.cli.main import main
+
+main()

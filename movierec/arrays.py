@@ -1,0 +1,120 @@
+"""The few array shapes that movierec shares, on NumPy alone so that answering starts quickly."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+from msgspec import Struct
+
+Array = np.ndarray[Any, np.dtype[Any]]
+
+
+def top_k(scores: Array, k: int | None = None) -> Array:
+    """Positions of the k highest scores, best first, with ties in their own order."""
+    if k is None or not 0 < k < len(scores):
+        return np.argsort(-scores, kind="stable")[:k]
+    contenders = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    return contenders[np.argsort(-scores[contenders], kind="stable")[:k]]
+
+
+def lookup(keys: Array, wanted: Array) -> Array:
+    """The position of each wanted value in the sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    positions = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[positions] == wanted, positions, -1)
+
+
+def unit_rows(matrix: Array) -> Array:
+    """Rows scaled to length one, so that their dot products are cosines."""
+    unit: Array = matrix / np.linalg.norm(matrix, axis=-1, keepdims=True).clip(min=1e-12)
+    return unit
+
+
+def half_precision(values: Array) -> Array:
+    """Weights rounded so that storing them in 16 bits loses nothing more."""
+    return np.ascontiguousarray(values, np.float16).astype(np.float32)
+
+
+class Texts(Struct, frozen=True):
+    """Many strings in one buffer, so that reading one does not decode them all."""
+
+    utf8: Array
+    starts: Array
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> Self:
+        joined = "".join(text.replace("\0", " ") + "\0" for text in texts)
+        utf8 = np.frombuffer(joined.encode(errors="replace"), np.uint8)
+        return cls(utf8, np.append(0, np.flatnonzero(utf8 == 0) + 1))
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, position: int) -> str:
+        return self.utf8[self.starts[position] : self.starts[position + 1] - 1].tobytes().decode()
+
+    def tolist(self) -> list[str]:
+        return self.utf8.tobytes().decode().split("\0")[:-1]
+
+
+class SparseRows(Struct, frozen=True):
+    """Compressed sparse rows: row r holds the entries from `starts[r]` up to `starts[r + 1]`."""
+
+    starts: Array
+    columns: Array
+    values: Array
+    width: int
+
+    @classmethod
+    def of(cls, matrix: Any) -> Self:
+        """From a SciPy sparse matrix."""
+        rows = matrix.tocsr()
+        return cls(rows.indptr, rows.indices, rows.data, int(rows.shape[1]))
+
+    @classmethod
+    def stack(cls, columns: Sequence[Array], values: Sequence[Array], width: int) -> Self:
+        starts = np.cumsum([0, *map(len, columns)])
+        return cls(starts, np.concatenate(columns), np.concatenate(values), width)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    @property
+    def sizes(self) -> Array:
+        return np.diff(self.starts)
+
+    @property
+    def owners(self) -> Array:
+        """The row of each entry."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    def row(self, row: int) -> tuple[Array, Array]:
+        """The columns and values of one row."""
+        entries = slice(self.starts[row], self.starts[row + 1])
+        return self.columns[entries], self.values[entries]
+
+    def locate(self, rows: Array) -> tuple[Array, Array]:
+        """The `starts` that these rows would have on their own, and where their entries are."""
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        starts = np.append(0, np.cumsum(sizes))
+        return starts, np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+
+    def take(self, rows: Array) -> "SparseRows":
+        starts, entries = self.locate(rows)
+        return SparseRows(starts, self.columns[entries], self.values[entries], self.width)
+
+    def with_values(self, values: Array) -> "SparseRows":
+        return SparseRows(self.starts, self.columns, values, self.width)
+
+    def total(self, weights: Array | None = None) -> Array:
+        """The sum of the rows, each times its weight, as one dense row."""
+        values = self.values if weights is None else self.values * np.repeat(weights, self.sizes)
+        total = np.zeros(self.width, np.float32)
+        np.add.at(total, self.columns, values.astype(np.float32, copy=False))
+        return total
+
+    def dot(self, vector: Array) -> Array:
+        """Each row's dot product with a dense vector."""
+        products = np.append(self.values * vector[self.columns], np.float32(0))
+        return np.where(self.sizes > 0, np.add.reduceat(products, self.starts[:-1]), 0)

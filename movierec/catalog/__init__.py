@@ -1,0 +1,1 @@
+"""Films: their ids and titles, and finding the one that is meant."""

@@ -1,0 +1,1 @@
+"""One thin module a command; the only code that prints or prompts."""

@@ -1,0 +1,80 @@
+"""The program: its commands, and the one place where failures become exit codes."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from movierec import __version__
+from movierec.cli.options import HomeOption
+from movierec.cli.output import interactive, note
+from movierec.errors import MovierecError
+
+# Each is the function of that name in the module of that name.
+COMMANDS = (
+    "recommend",
+    "similar",
+    "explain",
+    "rate",
+    "check",
+    "stats",
+    "ingest",
+    "train",
+    "evaluate",
+)
+
+
+def start(
+    context: typer.Context,
+    home: HomeOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Films you will love, from the ratings you exported from MovieLens, Letterboxd or IMDb.
+
+    In a terminal, movierec alone opens a menu.
+    """
+    if version:
+        print(f"movierec {__version__}")
+        raise typer.Exit
+    if home:
+        os.environ["MOVIEREC_HOME"] = str(home)
+    if context.invoked_subcommand:
+        return
+    if interactive():
+        from movierec.cli.menu import menu
+
+        menu(home)
+    else:
+        print(context.get_help())
+
+
+def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        name="movierec",
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(start)
+    for name in commands:
+        app.command()(getattr(import_module(f"movierec.cli.{name}"), name))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # Loading only the command that was asked for shortens every start.
+    asked = tuple(name for name in COMMANDS if sys.argv[1:2] == [name])
+    try:
+        build_app(asked or COMMANDS)(prog_name="movierec")
+    except MovierecError as error:
+        note(f"Error: {error}")
+        sys.exit(error.exit_code)
+    except OSError as error:
+        note(f"Error: {error.strerror}: {error.filename}." if error.filename else f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,37 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from movierec.cli.output import Format, note
+from movierec.home import Home
+from movierec.workspace import Workspace
+
+HomeOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--home", envvar="MOVIEREC_HOME", metavar="DIR", help="The folder that holds your files."
+    ),
+]
+FormatOption = Annotated[
+    Format, typer.Option("--format", case_sensitive=False, help="For standard output.")
+]
+RatingsOption = Annotated[
+    list[Path] | None,
+    typer.Option("--ratings", metavar="FILE", help="An export. Several files are one person."),
+]
+ScaleOption = Annotated[
+    float | None,
+    typer.Option(
+        "--scale", min=1, metavar="TOP", help="The top rating of a typed table or Criticker file."
+    ),
+]
+
+
+def open_workspace(home: Path | None) -> Workspace:
+    """The home's workspace, after naming the model that the answer will come from."""
+    workspace = Workspace(Home(home))
+    note(workspace.provenance)
+    return workspace

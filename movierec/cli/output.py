@@ -1,0 +1,91 @@
+"""Results to standard output and notes to standard error, with everyone's text kept as text."""
+
+import csv
+import io
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from functools import cache
+from typing import TYPE_CHECKING
+
+import msgspec
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Row = Mapping[str, object]
+
+# Control characters drive a terminal, and the bidirectional overrides reorder what it shows.
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+
+
+def printable(text: str) -> str:
+    return CONTROLS.sub(" ", text)
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+
+
+@cache
+def console() -> "Console":
+    """Standard output, with markup off. Pass any text from a file through `printable`."""
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def note(message: str) -> None:
+    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+    return text.getvalue()
+
+
+def print_data(data: bytes) -> None:
+    """What scripts read is UTF-8, whatever the console's encoding."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(data)
+
+
+def print_json(value: object) -> None:
+    text = msgspec.json.format(msgspec.json.encode(value)).decode()
+    lines = (CONTROLS.sub(lambda hit: f"\\u{ord(hit[0]):04x}", line) for line in text.split("\n"))
+    print_data("".join(f"{line}\n" for line in lines).encode())
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
+    """Rows as CSV or JSON. None is a blank cell; a list is joined by "|" in CSV."""
+    if form is Format.JSON:
+        print_json([{column: row[column] for column in columns} for row in rows])
+    else:
+        print_data(as_csv(columns, rows).encode())
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, list):
+        value = "|".join(value)
+    return inert(value) if isinstance(value, str) else value

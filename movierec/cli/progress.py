@@ -1,0 +1,22 @@
+"""Progress bars for the steps that the library reports."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, float], None]]:
+    """Yield `report(step, share_done)`, which keeps one bar for each step."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    tasks: dict[str, TaskID] = {}
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=4) as bars:
+
+        def report(step: str, share_done: float) -> None:
+            if step not in tasks:
+                tasks[step] = bars.add_task(step, total=1)
+            bars.update(tasks[step], completed=share_done)
+
+        yield report

@@ -1,0 +1,73 @@
+"""The settings of config/movierec.yaml, and their defaults."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from movierec.errors import MovierecError
+from movierec.text import decode
+
+VERSION = 1
+
+Count = Annotated[int, Meta(ge=1)]
+Neighbours = Annotated[int, Meta(ge=1, le=500)]
+Epochs = Annotated[int, Meta(ge=0, le=10_000)]
+Rate = Annotated[float, Meta(gt=0, le=1)]
+Place = Annotated[str, Meta(min_length=1)]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Paths(Section, frozen=True):
+    ratings: Place = "MyRatings"
+    recommendations: Place = "MyRecommendations"
+    stoplist: Place = "stoplist/stoplist.txt"
+    movielens: Place = "ml-latest"
+    models: Place = "models"
+
+
+class RbmSettings(Section, frozen=True):
+    hidden_units: Annotated[int, Meta(ge=1, le=4096)] = 64
+    epochs: Epochs = 5
+    fine_tune_epochs: Epochs = 40
+    batch_size: Count = 64
+    learning_rate: Rate = 0.003
+    weight_decay: Annotated[float, Meta(ge=0, le=1)] = 0.01
+
+
+class Config(Section, frozen=True):
+    version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
+    top: Count = 25
+    content_k: Neighbours = 40
+    user_k: Neighbours = 40
+    download_url: Annotated[str, Meta(pattern="^https?://")] = (
+        "https://files.grouplens.org/datasets/movielens/"
+    )
+    paths: Paths = Paths()
+    rbm: RbmSettings = RbmSettings()
+
+
+def read_config(path: Path) -> Config:
+    if not path.exists():
+        return Config()
+    import yaml
+
+    try:
+        settings = yaml.safe_load(decode(path.read_bytes(), str(path)))
+        return msgspec.convert(_without_blanks(settings or {}), Config, strict=False)
+    except yaml.YAMLError as error:
+        raise MovierecError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    except msgspec.ValidationError as error:
+        problem = str(error).replace("Object contains unknown field", "Unknown key")
+        raise MovierecError(f"{path}: {problem.replace('`$.', '`')}.") from error
+
+
+def _without_blanks(settings: object) -> object:
+    """A section whose lines are all commented out keeps its defaults."""
+    if not isinstance(settings, dict):
+        return settings
+    return {key: _without_blanks(value) for key, value in settings.items() if value is not None}

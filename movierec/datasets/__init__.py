@@ -1,0 +1,1 @@
+"""MovieLens and IMDb files in, a compact data set out."""

@@ -1,0 +1,70 @@
+"""The stored data set: what `ingest` writes and `train` reads."""
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from movierec.arrays import Array, SparseRows, Texts
+from movierec.catalog.films import Catalog
+from movierec.storage.records import Format
+
+
+class Ratings(Struct, frozen=True):
+    """Each person's ratings: at most one a film, in catalogue order."""
+
+    user_ids: Array  # ascending
+    stars: SparseRows  # people × films
+    times: Array  # in seconds since 1970, one for each entry of `stars`; 0 where there is no date
+
+    def __len__(self) -> int:
+        return len(self.user_ids)
+
+    def of(self, people: Array) -> "Ratings":
+        """The ratings of the people at these positions."""
+        people = np.sort(people)
+        starts, entries = self.stars.locate(people)
+        stars = SparseRows(
+            starts, self.stars.columns[entries], self.stars.values[entries], self.stars.width
+        )
+        return Ratings(self.user_ids[people], stars, self.times[entries])
+
+
+class Tags(Struct, frozen=True):
+    """One entry for each time that someone tagged a film."""
+
+    user_ids: Array
+    films: Array
+    tags: Array  # positions in `names`
+    names: Texts  # lower case
+
+
+class Genome(Struct, frozen=True):
+    """How well each genome tag fits each scored film. Empty where the data has no genome."""
+
+    films: Array  # ascending
+    relevance: Array  # films × names, from 0 to 255
+    names: Texts
+
+
+class Dataset(Struct, frozen=True):
+    name: str  # of the folder or zip that it came from
+    catalog: Catalog
+    ratings: Ratings
+    tags: Tags
+    genome: Genome
+
+    def of(self, people: Array) -> "Dataset":
+        """The data set as it would be had only these people used MovieLens."""
+        ratings = self.ratings.of(people)
+        counts = np.bincount(ratings.stars.columns, minlength=len(self.catalog))
+        theirs = np.isin(self.tags.user_ids, ratings.user_ids)
+        tags = Tags(
+            self.tags.user_ids[theirs],
+            self.tags.films[theirs],
+            self.tags.tags[theirs],
+            self.tags.names,
+        )
+        return Dataset(self.name, replace(self.catalog, counts=counts), ratings, tags, self.genome)
+
+
+DATASET = Format("data set", 1, Dataset, "run `movierec ingest` again")

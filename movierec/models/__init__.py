@@ -1,0 +1,1 @@
+"""Weights, and the NumPy that scores with them."""

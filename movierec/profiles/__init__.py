@@ -1,0 +1,1 @@
+"""A person's exports in, one history out."""

@@ -1,0 +1,33 @@
+"""What one person has seen, in the one form that every model takes."""
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array
+
+LOWEST, HIGHEST = 0.5, 5.0
+LIKE, DISLIKE = 4.0, 2.5
+NO_FILMS = np.empty(0, np.intp)
+
+
+class History(Struct, frozen=True):
+    """Films are catalogue positions, ascending, so the order of a file's rows leaves no trace."""
+
+    films: Array
+    stars: Array  # float32; NaN for a film that was seen but not rated
+    times: Array  # seconds since 1970; 0 where there is no date
+    watchlist: Array = NO_FILMS
+    unwanted: Array = NO_FILMS  # never to be offered, yet no evidence of taste
+
+    def __len__(self) -> int:
+        return len(self.films)
+
+    @property
+    def rated(self) -> Array:
+        """A mask of the films that have stars."""
+        rated: Array = ~np.isnan(self.stars)
+        return rated
+
+    def only(self, kept: Array) -> "History":
+        """The part of this history that a mask keeps."""
+        return History(self.films[kept], self.stars[kept], self.times[kept])

@@ -1,0 +1,57 @@
+"""A record as an lzma pickle: small and portable, but slow to open."""
+
+import lzma
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from movierec.arrays import Array
+from movierec.storage import records
+from movierec.storage.atomic import replacing
+from movierec.storage.records import Format, Record
+
+# Weights are nearly noise to lzma: higher presets take several times as long and gain little.
+PRESET = 0
+NARROWER = {"f": ("<f2",), "i": ("u1", "<u2", "<i4")}
+
+
+def save(path: Path, record: Record, form: Format[Record]) -> None:
+    packed = lzma.compress(records.dump(record, form, _encode), preset=PRESET)
+    with replacing(path) as file:
+        file.write(packed)
+
+
+def load(path: Path, form: Format[Record]) -> Record:
+    with records.reading(path, form), lzma.open(path) as file:
+        record = records.load(file, form, _decode)
+        file.read()  # lzma verifies its checksum only at the end of the stream
+        return record
+
+
+def _encode(array: Array) -> dict[str, Any]:
+    stored = np.ascontiguousarray(_narrowest(array))
+    # Like bytes side by side compress far better than whole numbers do.
+    planes = stored.reshape(-1).view(np.uint8).reshape(-1, stored.itemsize).T
+    return {
+        "dtype": array.dtype.str,
+        "shape": array.shape,
+        "stored_as": stored.dtype.str,
+        "byte_planes": planes.tobytes(),
+    }
+
+
+def _decode(plain: dict[str, Any]) -> Array:
+    stored_as = records.numeric(plain["stored_as"])
+    planes = np.frombuffer(plain["byte_planes"], np.uint8).reshape(stored_as.itemsize, -1)
+    stored = np.stack(list(planes), axis=1).view(stored_as).reshape(plain["shape"])
+    return stored.astype(records.numeric(plain["dtype"]), copy=False)
+
+
+def _narrowest(array: Array) -> Array:
+    """The array in the smallest type that changes none of its values."""
+    with np.errstate(over="ignore"):
+        for dtype in NARROWER.get(array.dtype.kind, ()):
+            if np.array_equal(narrow := array.astype(dtype), array):
+                return narrow
+    return array

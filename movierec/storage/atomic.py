@@ -1,0 +1,57 @@
+"""Writing a file so that it is either the old one or the whole new one."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from glob import escape
+from pathlib import Path
+from typing import BinaryIO
+
+from movierec.errors import MovierecError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends well."""
+    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        # Missing only if another writer of this same file has just finished and swept up.
+        with suppress(FileNotFoundError):
+            partial.replace(path)
+    except OSError as error:
+        raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+    _sweep(path.parent, escape(path.name))
+
+
+@contextmanager
+def exclusive(folder: Path, patience: float = 0) -> Iterator[None]:
+    """Keep other writers out of a folder, and clear away what killed ones left in it."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / ".lock", timeout=patience)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise MovierecError(f"Another movierec is writing to {folder}. Let it finish.") from None
+    except OSError as error:
+        raise MovierecError(f"Cannot write to {folder}: {error.strerror}.") from error
+    try:
+        _sweep(folder, "*")
+        yield
+    finally:
+        lock.release()
+
+
+def _sweep(folder: Path, names: str) -> None:
+    for leftover in folder.glob(f".{names}.*.partial"):
+        with suppress(OSError):
+            leftover.unlink()

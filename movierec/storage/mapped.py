@@ -1,0 +1,87 @@
+"""A record as raw arrays that are mapped into memory: large, but opened at once.
+
+The file holds the arrays, then the record's pickle, then that pickle's offset, then a checksum.
+"""
+
+import io
+import math
+import mmap
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from xxhash import xxh3_64
+
+from movierec import __version__
+from movierec.arrays import Array
+from movierec.errors import MovierecError
+from movierec.storage import records
+from movierec.storage.atomic import replacing
+from movierec.storage.records import Format, Record
+
+ALIGNMENT = 64
+WORD = 8
+CHUNK = 1 << 18
+
+
+def save(path: Path, record: Record, form: Format[Record]) -> None:
+    checksum = xxh3_64()
+    with replacing(path) as file:
+
+        def write(data: bytes | memoryview) -> int:
+            offset = file.tell()
+            checksum.update(data)
+            file.write(data)
+            return offset
+
+        def encode(array: Array) -> dict[str, Any]:
+            write(bytes(-file.tell() % ALIGNMENT))
+            offset = write(np.ascontiguousarray(array).reshape(-1).view(np.uint8).data)
+            return {"dtype": array.dtype.str, "shape": array.shape, "offset": offset}
+
+        write(write(records.dump(record, form, encode)).to_bytes(WORD))
+        file.write(checksum.digest())
+
+
+def load(path: Path, form: Format[Record]) -> Record:
+    """The record, with read-only arrays."""
+    with records.reading(path, form), path.open("rb") as file:
+        memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        if _checksum(file, len(memory) - WORD) != memory[-WORD:]:
+            raise ValueError("its checksum is wrong")
+
+        def decode(plain: dict[str, Any]) -> Array:
+            dtype, shape = records.numeric(plain["dtype"]), plain["shape"]
+            return np.frombuffer(memory, dtype, math.prod(shape), plain["offset"]).reshape(shape)
+
+        start = int.from_bytes(memory[-2 * WORD : -WORD])
+        return records.load(io.BytesIO(memory[start:]), form, decode)
+
+
+def fingerprint(path: Path) -> str:
+    """Changes whenever the file's contents do."""
+    with path.open("rb") as file:
+        return _checksum(file, path.stat().st_size).hex()
+
+
+def cached(path: Path, key: str, record: type[Record], build: Callable[[], Record]) -> Record:
+    """What `build` returns, kept at `path` until `key` or movierec's version changes."""
+    form = Format(f"cache of {key} by {__version__}", 1, record, "delete it")
+    with suppress(MovierecError):
+        return load(path, form)
+    built = build()
+    # A cache only saves time, so a full disk or a read-only home is no reason to stop.
+    with suppress(MovierecError):
+        save(path, built, form)
+    return built
+
+
+def _checksum(file: io.BufferedReader, size: int) -> bytes:
+    # Reading, unlike touching the mapping, does not count the whole file as resident memory.
+    checksum, chunk = xxh3_64(), memoryview(bytearray(CHUNK))
+    while count := file.readinto(chunk[: max(size, 0)]):
+        checksum.update(chunk[:count])
+        size -= count
+    return checksum.digest()

@@ -1,0 +1,74 @@
+"""Records of arrays as pickles of builtins alone, each stamped with its format and version."""
+
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, Generic, NamedTuple, NoReturn, TypeVar
+
+import msgspec
+import numpy as np
+
+from movierec.arrays import Array
+from movierec.errors import MovierecError
+
+Record = TypeVar("Record", bound=msgspec.Struct)
+
+
+class Format(NamedTuple, Generic[Record]):
+    """A kind of stored file. `remedy` tells the user how to replace one that cannot be read."""
+
+    name: str
+    version: int
+    record: type[Record]
+    remedy: str
+
+
+class _BuiltinsUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> NoReturn:
+        raise pickle.UnpicklingError("it holds more than plain data")
+
+
+def dump(record: Record, form: Format[Record], encode: Callable[[Array], object]) -> bytes:
+    """The record's pickle, in which `encode` stands a builtin in for each array."""
+    plain = msgspec.to_builtins(record, enc_hook=encode, builtin_types=(bytes,))
+    return pickle.dumps({"format": form.name, "version": form.version, "record": plain}, 5)
+
+
+def load(file: IO[bytes], form: Format[Record], decode: Callable[[Any], Array]) -> Record:
+    """The inverse of `dump`. It can neither import nor call anything that the file names."""
+    stored = _BuiltinsUnpickler(file).load()
+    if not isinstance(stored, dict) or stored.get("format") != form.name:
+        raise ValueError("it holds something else")
+    if stored["version"] > form.version:
+        raise _NewerFormatError
+    return msgspec.convert(stored["record"], form.record, dec_hook=lambda _, plain: decode(plain))
+
+
+def numeric(dtype: str) -> np.dtype[Any]:
+    """The type that a file names, if it is a plain number."""
+    if np.dtype(dtype).kind not in "biuf":
+        raise ValueError("it holds more than plain data")
+    return np.dtype(dtype)
+
+
+class _NewerFormatError(Exception):
+    pass
+
+
+@contextmanager
+def reading(path: Path, form: Format[Record]) -> Iterator[None]:
+    """Turn every way in which a stored file can be wrong into one message with a next step."""
+    try:
+        yield
+    except _NewerFormatError:
+        raise MovierecError(
+            f"{path} was written by a newer movierec. Upgrade movierec, or {form.remedy}."
+        ) from None
+    except OSError as error:
+        raise MovierecError(f"Cannot read {path}: {error.strerror}.") from error
+    # A damaged pickle can raise nearly any exception.
+    except Exception as error:
+        raise MovierecError(
+            f"{path} is damaged, or is not a movierec {form.name}. To replace it, {form.remedy}."
+        ) from error

@@ -1,0 +1,1 @@
+"""Fitting: everything that needs TensorFlow, scikit-learn or SciPy."""

@@ -1,0 +1,42 @@
+"""What a home holds, each part opened when it is first needed."""
+
+from functools import cached_property
+
+from movierec.catalog.films import Catalog
+from movierec.datasets.dataset import DATASET, Dataset
+from movierec.home import STARTER_DATA, Home
+from movierec.storage import mapped
+
+
+class Workspace:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+
+    @cached_property
+    def dataset(self) -> Dataset:
+        """The ingested data set, or the starter's until there is one."""
+        if self.home.dataset.exists():
+            return mapped.load(self.home.dataset, DATASET)
+        key = mapped.fingerprint(STARTER_DATA)
+        return mapped.cached(self.home.cache / "starter-data.bin", key, Dataset, _starter_dataset)
+
+    @property
+    def catalog(self) -> Catalog:
+        """The films that answers are about."""
+        return self.dataset.catalog
+
+    @cached_property
+    def catalog_key(self) -> str:
+        """Changes whenever the catalogue does; the key for caches derived from it."""
+        return mapped.fingerprint(self.home.dataset if self.home.dataset.exists() else STARTER_DATA)
+
+    @property
+    def provenance(self) -> str:
+        """Names the model that answers come from."""
+        return self.dataset.name
+
+
+def _starter_dataset() -> Dataset:
+    from movierec.datasets.movielens import read_movielens
+
+    return read_movielens(STARTER_DATA).dataset
