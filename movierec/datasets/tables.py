@@ -1,0 +1,119 @@
+"""Tables too large to hold as text, read a chunk at a time however they were saved."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+import pandas as pd
+from charset_normalizer import from_bytes
+from msgspec import Struct
+
+from movierec.arrays import Array
+from movierec.datasets.sources import Source
+from movierec.errors import MovierecError
+
+SAMPLE_BYTES = 8 << 20  # the whole of any movies.csv
+HEADER_LINES, HEADER_WIDTH = 20, 10_000
+CHUNK_ROWS = 500_000
+SEPARATORS = ",;\t|"
+SURPLUS = "surplus cell"
+MAX_ID = 2**53  # the last whole number that a float tells from the next
+
+
+class Table(Struct, frozen=True):
+    """What to read from a file. Headings are in lower case, without spaces or punctuation."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...] = ()
+    text: tuple[str, ...] = ()  # the columns that are never numbers, even if they look so
+    megabytes: int = 100
+
+    def chunks(
+        self, source: Source, report: Callable[[float], None] = lambda _: None
+    ) -> Iterator[pd.DataFrame]:
+        """The rows that are not blank, with empty cells and absent columns as NaN."""
+        source.limit(self.megabytes)
+        with source.open() as file:
+            sample = from_bytes(file.read(SAMPLE_BYTES) if source.size else b"").best()
+            if sample is None:
+                raise MovierecError(f"{source} is not a text file.")
+            skipped, separator, headings = self._header(str(sample), source)
+            file.seek(0)
+            try:
+                for chunk in pd.read_csv(
+                    file,
+                    encoding="utf-8" if sample.encoding in ("ascii", "utf_8") else sample.encoding,
+                    sep=separator,
+                    skiprows=skipped,
+                    names=[*headings, SURPLUS],
+                    dtype=dict.fromkeys(self.text, object),
+                    keep_default_na=False,
+                    na_values=[""],
+                    skipinitialspace=True,
+                    low_memory=False,
+                    chunksize=CHUNK_ROWS,
+                ):
+                    _refuse_surplus(chunk, source)
+                    yield chunk.dropna(how="all").reindex(columns=self.required + self.optional)
+                    report(file.tell() / source.size)
+            except (pd.errors.ParserError, UnicodeError) as error:
+                cause = str(error).rpartition("C error: ")[2].strip()
+                raise MovierecError(f"{source} is not a well-formed table: {cause}.") from error
+
+    def read(self, source: Source | None) -> pd.DataFrame:
+        """The whole table, which has no rows if there is no such file."""
+        if source is None:
+            return pd.DataFrame(columns=self.required + self.optional)
+        return pd.concat(self.chunks(source), ignore_index=True)
+
+    def _header(self, sample: str, source: Source) -> tuple[int, str, list[str]]:
+        """How many lines end with the header, its separator, and a name for each column."""
+        lines = re.split("\r\n?|\n", sample[: HEADER_LINES * HEADER_WIDTH])[:HEADER_LINES]
+        for number, line in enumerate(lines, 1):
+            for separator in SEPARATORS:
+                cells = next(csv.reader([line[:HEADER_WIDTH]], delimiter=separator))
+                headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
+                if set(self.required) <= set(headings):
+                    return number, separator, self._names(headings, source)
+        raise MovierecError(
+            f"{source} needs a header with the columns {', '.join(self.required)}, but "
+            + (f"starts with {lines[0][:60]!r}." if sample.strip() else "is empty.")
+        )
+
+    def _names(self, headings: Sequence[str], source: Source) -> list[str]:
+        wanted = self.required + self.optional
+        if twice := [name for name in wanted if headings.count(name) > 1]:
+            raise MovierecError(f"{source} has two columns called {twice[0]}. Remove one.")
+        return [name if name in wanted else str(place) for place, name in enumerate(headings)]
+
+
+def numbers(column: pd.Series) -> Array:
+    """Floats, written with a decimal point or comma; NaN where a cell is not a number."""
+    if column.dtype.kind not in "iuf":
+        column = pd.to_numeric(texts(column).str.replace(",", "."), errors="coerce")
+    return column.to_numpy(np.float64)
+
+
+def whole_numbers(column: pd.Series) -> Array:
+    """Ids and counts, with or without thousands marks; -1 where a cell is neither."""
+    if column.dtype.kind not in "iuf":
+        column = texts(column).str.replace(r"^tt|[,.'\s](?=\d{3}\b)", "", regex=True)
+    values = numbers(column)
+    whole = (values >= 0) & (values < MAX_ID) & (values == np.floor(values))
+    return np.where(whole, values, -1).astype(np.int64)
+
+
+def texts(column: pd.Series) -> "pd.Series[str]":
+    return column.astype(object).fillna("").astype(str).str.strip()
+
+
+def _refuse_surplus(chunk: pd.DataFrame, source: Source) -> None:
+    # Given a first row longer still, pandas makes an index of its leading cells.
+    overlong = chunk[SURPLUS].notna().to_numpy() | (not isinstance(chunk.index, pd.RangeIndex))
+    if overlong.any():
+        cells = ", ".join(texts(chunk[overlong].iloc[0].dropna()))
+        raise MovierecError(
+            f"{source} has a row with more cells than its header: {cells[:80]!r}. "
+            "Put quotes around any cell that holds the separator."
+        )

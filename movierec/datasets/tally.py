@@ -1,0 +1,29 @@
+"""Counting the rows that cannot be used, so that none is dropped in silence."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import numpy as np
+
+from movierec.arrays import Array
+
+Report = Callable[[str, float], None]
+NO_ID = "an id is missing or not a whole number"
+UNKNOWN_FILM = "the film is not in movies.csv"
+
+
+def quietly(step: str, share_done: float) -> None:
+    """The report for a caller that shows no progress."""
+
+
+class Tally(Counter[tuple[str, str]]):
+    """Rows by file name and fault."""
+
+    def sift(self, file: str, faults: dict[str, Array]) -> Array:
+        """A mask of the rows with no fault. Each of the others is counted under its first."""
+        sound = np.ones(len(next(iter(faults.values()))), bool)
+        for fault, rows in faults.items():
+            if count := int(np.count_nonzero(rows & sound)):
+                self[file, fault] += count
+                sound &= ~rows
+        return sound
