@@ -1,0 +1,17 @@
+"""What describes each film, in the form that comparing two of them needs."""
+
+from msgspec import Struct
+
+from movierec.arrays import Array
+from movierec.datasets.dataset import Genome
+from movierec.datasets.terms import Terms
+
+
+class Features(Struct, frozen=True):
+    """The rows of each `Terms` are TF-IDF weights, of length one."""
+
+    ngrams: Terms  # the words and word pairs of a film's genres and tags
+    tags: Terms  # whole tags: the genome's most relevant, or else the users' commonest
+    title_words: Terms
+    genome: Genome
+    genome_mean: Array  # over the scored films
