@@ -25,7 +25,7 @@ TAGS = Table(("userid", "movieid", "tag"), text=("tag",), megabytes=500)
 GENOME_TAGS = Table(("tagid", "tag"), text=("tag",), megabytes=1)
 GENOME_SCORES = Table(("movieid", "tagid", "relevance"), megabytes=2000)
 MAX_GENRES, MAX_GENOME_TAGS = 200, 5000
-LISTED_AGAIN = "a later row has the same id"
+LISTED_AGAIN = "skipped: a later row has the same id"
 
 
 class Reading(Struct, frozen=True):
@@ -84,7 +84,11 @@ def _tags(source: Source | None, movie_ids: "pd.Index[int]", tally: Tally) -> Ta
     spelt, spellings = pd.factorize(table["tag"], use_na_sentinel=False)
     named, names = pd.factorize(texts(pd.Series(spellings)).str.lower(), sort=True)
     tags = named[spelt]
-    faults = {NO_ID: users < 0, UNKNOWN_FILM: films < 0, "the tag is blank": (names == "")[tags]}
+    faults = {
+        NO_ID: users < 0,
+        UNKNOWN_FILM: films < 0,
+        "skipped: the tag is blank": (names == "")[tags],
+    }
     kept = tally.sift("tags.csv", faults)
     return Tags(
         users[kept], films[kept].astype(np.int32), tags[kept].astype(np.int32), Texts.of(names)
@@ -112,8 +116,8 @@ def _genome(
         scores = numbers(chunk["relevance"])
         faults = {
             UNKNOWN_FILM: films < 0,
-            "the tag is not in genome-tags.csv": tags < 0,
-            "the relevance is not a number from 0 to 1": ~((scores >= 0) & (scores <= 1)),
+            "skipped: the tag is not in genome-tags.csv": tags < 0,
+            "skipped: the relevance is not a number from 0 to 1": ~((scores >= 0) & (scores <= 1)),
         }
         kept = tally.sift("genome-scores.csv", faults)
         relevance[films[kept], tags[kept]] = np.rint(255 * scores[kept])

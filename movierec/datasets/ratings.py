@@ -14,9 +14,9 @@ from movierec.errors import MovierecError
 
 NAME = "ratings.csv"
 RATINGS = Table(("userid", "movieid", "rating"), ("timestamp",), megabytes=4000)
-OFF_SCALE = "the rating is not a number from 0.5 to 5"
-REPEATED = "the person rated the film again later"
-UNDATED = "kept without a date, as the timestamp is neither seconds since 1970 nor an ISO date"
+OFF_SCALE = "skipped: the rating is not a number from 0.5 to 5"
+REPEATED = "skipped: the person rated the film again later"
+UNDATED = "kept undated: the timestamp is neither seconds since 1970 nor an ISO date"
 
 
 def read_ratings(
@@ -26,14 +26,15 @@ def read_ratings(
     users, films, stars, times = (np.concatenate(column) for column in zip(*parts, strict=True))
     del parts
     if not len(users):
-        faults = "; ".join(fault for file, fault in tally if file == NAME)
-        raise MovierecError(f"{source} has no usable rating: {faults or 'it has no rows'}.")
+        faults = "".join(f" Rows were {fault}." for file, fault in [*tally] if file == NAME)
+        raise MovierecError(f"{source} has no usable rating.{faults}")
     # The low end of a scale of ten or a hundred would pass for stars, and all be wrong.
     if tally[NAME, OFF_SCALE] > len(users):
         raise MovierecError(f"Most ratings in {source} are not from 0.5 to 5. Rescale them.")
     if not _in_order(users, films):
         latest = _latest(users, films, times, len(movie_ids))
-        tally[NAME, REPEATED] += len(users) - len(latest)
+        if repeats := len(users) - len(latest):
+            tally[NAME, REPEATED] = repeats
         users, films, stars, times = users[latest], films[latest], stars[latest], times[latest]
     starts = np.flatnonzero(np.concatenate([[True], users[1:] != users[:-1], [True]]))
     user_ids = users[starts[:-1]].astype(np.int64)
@@ -80,4 +81,5 @@ def _latest(users: Array, films: Array, times: Array, width: int) -> Array:
     pairs = pd.factorize(users, sort=True)[0] * width + films
     order = np.lexsort((times, pairs))
     pairs = pairs[order]
-    return order[np.append(pairs[1:] != pairs[:-1], True)]
+    latest: Array = order[np.append(pairs[1:] != pairs[:-1], True)]
+    return latest

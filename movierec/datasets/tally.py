@@ -8,8 +8,8 @@ import numpy as np
 from movierec.arrays import Array
 
 Report = Callable[[str, float], None]
-NO_ID = "an id is missing or not a whole number"
-UNKNOWN_FILM = "the film is not in movies.csv"
+NO_ID = "skipped: an id is missing or not a whole number"
+UNKNOWN_FILM = "skipped: the film is not in movies.csv"
 
 
 def quietly(step: str, share_done: float) -> None:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from msgspec import Struct
 
-from movierec.arrays import Array, SparseRows, Texts
+from movierec.arrays import SparseRows, Texts
 
 
 class Terms(Struct, frozen=True):
