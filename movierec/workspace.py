@@ -3,6 +3,8 @@
 from functools import cached_property
 
 from movierec.catalog.films import Catalog
+from movierec.catalog.index import TitleIndex
+from movierec.catalog.matching import Matcher
 from movierec.datasets.dataset import DATASET, Dataset
 from movierec.home import STARTER_DATA, Home
 from movierec.storage import mapped
@@ -29,6 +31,14 @@ class Workspace:
     def catalog_key(self) -> str:
         """Changes whenever the catalogue does; the key for caches derived from it."""
         return mapped.fingerprint(self.home.dataset if self.home.dataset.exists() else STARTER_DATA)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        def open_index() -> TitleIndex:
+            path, build = self.home.cache / "titles.bin", lambda: TitleIndex.of(self.catalog)
+            return mapped.cached(path, self.catalog_key, TitleIndex, build)
+
+        return Matcher(self.catalog, open_index)
 
     @property
     def provenance(self) -> str:

@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from movierec.arrays import Array, Texts
+from movierec.catalog.aliases import release_titles
 from movierec.catalog.films import Catalog
 from movierec.catalog.titles import Title, parse_title
 
@@ -21,13 +22,15 @@ def build_catalog(
 ) -> Catalog:
     """Each argument has one entry a film, in order of MovieLens id. An unknown id is 0."""
     titles = [parse_title(listed) for listed in listed_titles]
+    released_as = release_titles()
+    names = map(released_as.get, imdb_ids.tolist(), (title.name for title in titles))
     genre_names = tuple(sorted(set().union(*genres) - NO_GENRES))
     has_genre = np.zeros((len(genres), len(genre_names)), bool)
     for column, name in enumerate(genre_names):
         has_genre[:, column] = [name in listed for listed in genres]
     return Catalog(
         movie_ids=movie_ids,
-        titles=Texts.of(title.name for title in titles),
+        titles=Texts.of(names),
         listed_titles=Texts.of(listed_titles),
         years=np.array([title.year for title in titles], np.int32),
         imdb_ids=imdb_ids,
