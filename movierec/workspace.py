@@ -6,6 +6,8 @@ from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
 from movierec.datasets.dataset import DATASET, Dataset
+from movierec.datasets.details import Details
+from movierec.datasets.joining import join_details, metadata_key
 from movierec.home import STARTER_DATA, Home
 from movierec.storage import mapped
 
@@ -39,6 +41,14 @@ class Workspace:
             return mapped.cached(path, self.catalog_key, TitleIndex, build)
 
         return Matcher(self.catalog, open_index)
+
+    @cached_property
+    def details(self) -> Details:
+        """What `ingest --imdb` added, for the catalogue's films."""
+        if not (key := metadata_key(self.home)):
+            return Details.none(self.catalog)
+        path, build = self.home.cache / "details.bin", lambda: join_details(self.home, self.catalog)
+        return mapped.cached(path, f"{self.catalog_key} {key}", Details, build)
 
     @property
     def provenance(self) -> str:

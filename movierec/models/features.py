@@ -13,5 +13,6 @@ class Features(Struct, frozen=True):
     ngrams: Terms  # the words and word pairs of a film's genres and tags
     tags: Terms  # whole tags: the genome's most relevant, or else the users' commonest
     title_words: Terms
+    audiences: Array  # films × genres: which way a film's raters lean, at length one
     genome: Genome
     genome_mean: Array  # over the scored films

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 
-from movierec.arrays import Array, SparseRows, Texts, half_precision
+from movierec.arrays import Array, SparseRows, Texts, half_precision, unit_rows
 from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset, Genome, Tags
 from movierec.datasets.details import Details
@@ -26,6 +26,7 @@ def build_features(dataset: Dataset) -> Features:
         ngrams=_ngrams(catalog, tags, names),
         tags=_weighted(tags, names),
         title_words=_weighted(*_words(catalog.titles.tolist(), ENGLISH_STOP_WORDS | NUMBERING)),
+        audiences=_audiences(dataset),
         genome=genome,
         genome_mean=genome.relevance.sum(axis=0) / max(len(genome.films), 1),
     )
@@ -46,6 +47,16 @@ def content_matrix(dataset: Dataset, features: Features, details: Details) -> sp
     # A term that only one film has relates it to no other.
     shared = content[:, np.bincount(content.indices, minlength=content.shape[1]) > 1]
     return sparse.csr_array(normalize(shared)) if shared.nnz else shared
+
+
+def _audiences(dataset: Dataset) -> Array:
+    stars = dataset.ratings.stars
+    ones = np.ones(len(stars.columns), np.float32)
+    # SciPy would widen every column number to match 64-bit starts.
+    starts = stars.starts.astype(np.int32)
+    rated = sparse.csr_array((ones, stars.columns, starts), (len(stars), stars.width))
+    tastes = unit_rows(rated @ _tf_idf(sparse.csr_array(dataset.catalog.genres)).toarray())
+    return half_precision(unit_rows(rated.T @ (tastes - tastes.mean(axis=0))))
 
 
 def _tags(dataset: Dataset) -> tuple[sparse.csr_array, Array]:

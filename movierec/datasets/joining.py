@@ -1,0 +1,83 @@
+"""Tying stored metadata to the films of a catalogue."""
+
+import numpy as np
+
+from movierec.arrays import Array, lookup
+from movierec.catalog.build import build_catalog
+from movierec.catalog.films import Catalog
+from movierec.catalog.matching import Matcher, Query
+from movierec.datasets.details import Details
+from movierec.datasets.metadata import IMDB, Facts, imdb_path, omdb_path, stored_omdb
+from movierec.datasets.terms import Terms
+from movierec.home import Home
+from movierec.storage import mapped
+
+GENRE_NAMES = {"family": "children", "science fiction": "sci-fi"}
+EXTRA_IDS = 900_000_000  # added to the last id, so that no newer MovieLens id is met
+
+
+def metadata_key(home: Home) -> str:
+    """Changes whenever the stored metadata does, and is empty while there is none."""
+    stats = [path.stat() for path in (omdb_path(home), imdb_path(home)) if path.exists()]
+    return " ".join(f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}" for stat in stats)
+
+
+def join_details(home: Home, catalog: Catalog) -> Details:
+    """The home's metadata for these films. Where both sources have a fact, OMDb's is taken."""
+    if not metadata_key(home):
+        return Details.none(catalog)
+    omdb = stored_omdb(home).films
+    facts = [Facts()] * len(catalog)
+    extras: list[Facts] = []
+    for known, film in zip(omdb, find_films(omdb, catalog), strict=True):
+        if film < 0:
+            extras.append(known)
+        else:
+            facts[film] = known.over(facts[film])
+    facts += extras
+    extended = _extended(catalog, extras) if extras else None
+    if imdb_path(home).exists():
+        imdb = mapped.load(imdb_path(home), IMDB)
+        titles = lookup(imdb.imdb_ids, (extended or catalog).imdb_ids)
+        for film in np.flatnonzero(titles >= 0):
+            facts[film] = facts[film].over(imdb.facts(titles[film]))
+    return Details(
+        known=len(catalog),
+        extended=extended,
+        minutes=np.array([film.minutes for film in facts], np.int32),
+        directors=Terms.of(film.directors for film in facts),
+        actors=Terms.of(film.actors for film in facts),
+        keywords=Terms.of(film.keywords for film in facts),
+        genres=Terms.of(film.genres for film in facts),
+    )
+
+
+def find_films(films: list[Facts], catalog: Catalog) -> Array:
+    """Where each is in the catalogue, by its IMDb id or else by its title; or -1."""
+    matcher = Matcher(catalog)
+    found = matcher.by_imdb(np.array([film.imdb_id for film in films], np.int64))
+    linked = bool(catalog.imdb_ids.any())
+    rest = np.flatnonzero(found < 0)
+    queries = [
+        Query(films[at].title, films[at].year, linked and films[at].imdb_id > 0) for at in rest
+    ]
+    found[rest] = [match.film for match in matcher.match(queries)]
+    return found
+
+
+def _extended(catalog: Catalog, extras: list[Facts]) -> Catalog:
+    spellings = {name.lower().removesuffix("'s"): name for name in catalog.genre_names}
+    genres = [catalog.genres_of(film) for film in range(len(catalog))]
+    for film in extras:
+        names = (GENRE_NAMES.get(name, name) for name in map(str.lower, film.genres))
+        genres.append([spellings[name] for name in names if name in spellings])
+    titles = [f"{film.title} ({film.year})" if film.year else film.title for film in extras]
+    zeros = np.zeros(len(extras), np.int64)
+    return build_catalog(
+        np.append(catalog.movie_ids, catalog.movie_ids[-1] + EXTRA_IDS + np.arange(len(extras))),
+        catalog.listed_titles.tolist() + titles,
+        genres,
+        np.append(catalog.imdb_ids, [film.imdb_id for film in extras]),
+        np.append(catalog.tmdb_ids, zeros),
+        np.append(catalog.counts, zeros),
+    )

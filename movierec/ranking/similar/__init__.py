@@ -1,0 +1,1 @@
+"""Films like a given one. One film is compared with the rest; no matrix of pairs exists."""

@@ -1,0 +1,127 @@
+"""The published methods, and the default that weighs every signal that the data has."""
+
+from enum import StrEnum
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array, SparseRows, top_k
+from movierec.catalog.films import Catalog
+from movierec.datasets.details import Details
+from movierec.errors import MovierecError
+from movierec.models.features import Features
+from movierec.ranking.similar import crowd, signals
+from movierec.ranking.similar.signals import Signal
+
+
+class Method(StrEnum):
+    BLEND = "blend"
+    GENRES = "genres"
+    RATINGS = "ratings"
+    TAGS = "tags"
+    PLOT = "plot"
+    GENOME = "genome"
+
+    @property
+    def digits(self) -> int:
+        """The sigmoid kernel's values differ only far past the point."""
+        return 12 if self is Method.TAGS else 6
+
+
+# What a method needs of a film, and how to come by it.
+NEEDS = {
+    Method.RATINGS: ("ratings", "The full MovieLens has the most: `movierec ingest --download`."),
+    Method.PLOT: ("plot", "Add plots with `movierec ingest --imdb FILE`, from an OMDb-style CSV."),
+    Method.GENOME: (
+        "genome scores",
+        "ml-latest has them: run `movierec ingest --download`, then `movierec train`.",
+    ),
+}
+
+
+class Alike(Struct, frozen=True):
+    film: int
+    similarity: float
+    shares: str
+
+
+class Library(Struct, frozen=True):
+    """All that is known of the films. Those that only OMDb has come last, and lack the most."""
+
+    catalog: Catalog
+    features: Features
+    details: Details
+    stars: SparseRows
+    spreads: crowd.Spreads
+
+    def covered(self, method: Method) -> Array:
+        """A mask of the films that have what the method compares."""
+        mask = np.zeros(len(self.catalog), bool)
+        match method:
+            case Method.RATINGS:
+                mask[np.flatnonzero(self.spreads.squares)] = True
+            case Method.PLOT:
+                mask[np.flatnonzero(self.details.keywords.rows.sizes)] = True
+            case Method.GENOME:
+                mask[self.features.genome.films] = True
+            case Method.TAGS:
+                mask[np.flatnonzero(self.features.ngrams.rows.sizes)] = True
+            case _:
+                mask[:] = True
+        return mask
+
+    def similar(self, film: int, method: Method, allowed: Array, top: int | None) -> list[Alike]:
+        """The allowed films that are most like this one, with ties in catalogue order."""
+        covered = self.covered(method)
+        if not covered[film]:
+            lacking, remedy = NEEDS.get(method, ("genres or tags", "Leave out --method."))
+            subject = self.catalog.label(film) if covered.any() else "The data"
+            raise MovierecError(f"{subject} has no {lacking}. {remedy}")
+        signal = self.compare(film, method)
+        others = np.flatnonzero(allowed & covered & ~self.catalog.with_twins(np.array([film])))
+        scores = signal.scores[others].astype(np.float64).round(method.digits)
+        return [
+            Alike(int(others[at]), float(scores[at]), signal.shared(others[at]))
+            for at in top_k(scores, top)
+        ]
+
+    def compare(self, film: int, method: Method) -> Signal:
+        match method:
+            case Method.GENRES:
+                return signals.genres_and_decade(self.catalog, film)
+            case Method.RATINGS:
+                return crowd.rating_columns(self.stars, self.spreads, film)
+            case Method.TAGS:
+                return signals.sigmoid_kernel(self.features.ngrams, film)
+            case Method.PLOT:
+                return signals.plot(self.details, film)
+            case Method.GENOME:
+                return signals.genome(self.features, film, centred=False)
+            case Method.BLEND:
+                return self._blend(film)
+
+    def _blend(self, film: int) -> Signal:
+        catalog, features, details = self.catalog, self.features, self.details
+        genres = signals.genres(catalog, film)
+        weighted = [
+            (0.30, signals.series(features.title_words, genres, film)),
+            (0.10, signals.rare_names(details.directors, film, "director: ")),
+            (0.10, signals.rare_names(details.actors, film, "cast: ")),
+            (0.15, signals.rare_names(details.keywords, film, "plot: ")),
+            (0.25, signals.genome(features, film, centred=True)),
+            (0.15, signals.overlap(features.tags, film, "tags: ")),
+            (0.40, crowd.agreement(self.stars, self.spreads, film)),
+            (0.20, genres),
+            (0.18, crowd.audience(features, catalog, film)),
+            (0.04, signals.era(catalog, film)),
+            (0.05, crowd.fame(catalog)),
+        ]
+        scores = np.zeros(len(catalog))
+        for weight, signal in weighted:
+            scores[: len(signal.scores)] += weight * signal.scores
+
+        def shared(other: int) -> str:
+            parts = signals.reasons([signal for _, signal in weighted], other)
+            return parts or "a like audience or era"
+
+        return Signal(np.tanh(scores), shared)
