@@ -6,6 +6,7 @@ from movierec.arrays import Array, lookup
 from movierec.catalog.build import build_catalog
 from movierec.catalog.films import Catalog
 from movierec.catalog.matching import Matcher, Query
+from movierec.catalog.titles import parse_title
 from movierec.datasets.details import Details
 from movierec.datasets.metadata import IMDB, Facts, imdb_path, omdb_path, stored_omdb
 from movierec.datasets.terms import Terms
@@ -71,7 +72,12 @@ def _extended(catalog: Catalog, extras: list[Facts]) -> Catalog:
     for film in extras:
         names = (GENRE_NAMES.get(name, name) for name in map(str.lower, film.genres))
         genres.append([spellings[name] for name in names if name in spellings])
-    titles = [f"{film.title} ({film.year})" if film.year else film.title for film in extras]
+    titles = [
+        f"{film.title} ({film.year})"
+        if film.year and not parse_title(film.title).year
+        else film.title
+        for film in extras
+    ]
     zeros = np.zeros(len(extras), np.int64)
     return build_catalog(
         np.append(catalog.movie_ids, catalog.movie_ids[-1] + EXTRA_IDS + np.arange(len(extras))),

@@ -1,8 +1,11 @@
 """A MovieLens folder or zip as a data set."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -64,17 +67,26 @@ def _catalog(movies: pd.DataFrame, source: Source | None, counts: Array, tally: 
     links = _by_id(LINKS.read(source), "movieid", "links.csv", tally)
     tally.sift("links.csv", {UNKNOWN_FILM: ~links.index.isin(movies.index)})
     links = links.reindex(movies.index)
-    genres = texts(movies["genres"]).str.split(r"\s*\|\s*", regex=True).tolist()
-    if len(set().union(*genres)) > MAX_GENRES:
-        raise MovierecError(f"movies.csv has over {MAX_GENRES} genres. Separate a film's with |.")
+    titles = texts(movies["title"])
+    tally.sift("movies.csv", {"kept without a title": (titles == "").to_numpy()})
     return build_catalog(
         movies.index.to_numpy(),
-        texts(movies["title"]).tolist(),
-        genres,
+        titles.tolist(),
+        _genres(movies["genres"]),
         whole_numbers(links["imdbid"]).clip(min=0),
         whole_numbers(links["tmdbid"]).clip(min=0),
         counts,
     )
+
+
+def _genres(column: pd.Series) -> list[list[str]]:
+    """Each film's genres, with each genre spelt in its commonest way."""
+    genres = [re.split(r"\s*[|,;]\s*", cell.rstrip(".")) for cell in texts(column, "NFKC")]
+    spellings = Counter(chain.from_iterable(genres))
+    if len(spellings) > MAX_GENRES:
+        raise MovierecError(f"movies.csv has over {MAX_GENRES} genres. Separate a film's with |.")
+    usual = {name.lower(): name for name, _ in reversed(spellings.most_common())}
+    return [[usual[name.lower()] for name in names] for names in genres]
 
 
 def _tags(source: Source | None, movie_ids: "pd.Index[int]", tally: Tally) -> Tags:

@@ -9,7 +9,6 @@ import pandas as pd
 from rake_nltk import Rake
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from movierec.catalog.titles import split_year
 from movierec.datasets.metadata import LEADING_ACTORS, Facts
 from movierec.datasets.sources import Source
 from movierec.datasets.tables import Table, texts, whole_numbers
@@ -35,20 +34,19 @@ def read_omdb(path: Path, tally: Tally, report: Callable[[float], None]) -> list
     kept = tally.sift(path.name, faults)
     if not kept.any():
         raise MovierecError(f"{path} has no title with any of: {', '.join(DESCRIPTIONS)}.")
-    times = cells["runtime"].str.lower().str.extract(RUNTIME).fillna(0).astype(int)
+    times = cells["runtime"].str.lower().str.extract(RUNTIME).fillna("0").astype(int)
     cells["minutes"] = 60 * times[0] + times[1]
     cells["imdb_id"] = np.maximum(whole_numbers(table["imdbid"]), 0)
     unread = ((cells["runtime"] != "") & (cells["minutes"] == 0)).to_numpy()
     tally.sift(path.name, {"kept without a runtime: it is not a length of time": unread & kept})
     films: list[Facts] = []
     for row in cells[kept].to_dict("records"):
-        title, year = split_year(row["title"])
-        listed_year = re.search(r"\b(18|19|20)\d\d\b", row["year"])
+        year = re.search(r"\b(18|19|20)\d\d\b", row["year"])
         films.append(
             Facts(
                 imdb_id=row["imdb_id"],
-                title=title,
-                year=int(listed_year[0]) if listed_year else year,
+                title=row["title"],
+                year=int(year[0]) if year else 0,
                 minutes=row["minutes"],
                 genres=_names(row["genre"]),
                 directors=_names(row["director"]),

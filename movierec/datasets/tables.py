@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ from movierec.errors import MovierecError
 SAMPLE_BYTES = 8 << 20  # the whole of any movies.csv
 HEADER_LINES, HEADER_WIDTH = 20, 10_000
 CHUNK_ROWS = 500_000
+NOT_ASCII = bytes(range(128, 256))
 SEPARATORS = ",;\t|"
 SURPLUS = "surplus cell"
 MAX_ID = 2**53  # the last whole number that a float tells from the next
@@ -35,10 +37,14 @@ class Table(Struct, frozen=True):
         """The rows that are not blank, with empty cells and absent columns as NaN."""
         source.limit(self.megabytes)
         with source.open() as file:
-            sample = from_bytes(file.read(SAMPLE_BYTES) if source.size else b"").best()
+            head = file.read(SAMPLE_BYTES)
+            # A character that the sample cuts in two would make UTF-8 look like something else.
+            sample = from_bytes(head.rstrip(NOT_ASCII) if file.read(1) else head).best()
             if sample is None:
                 raise MovierecError(f"{source} is not a text file.")
             skipped, separator, headings = self._header(str(sample), source)
+            # Where ";" separates cells, 1.000 may be a thousand, which pandas would read as one.
+            dotted = separator == ";" and re.search(r"\d\.\d{3}\b", str(sample))
             file.seek(0)
             try:
                 for chunk in pd.read_csv(
@@ -47,7 +53,7 @@ class Table(Struct, frozen=True):
                     sep=separator,
                     skiprows=skipped,
                     names=[*headings, SURPLUS],
-                    dtype=dict.fromkeys(self.text, object),
+                    dtype=dict.fromkeys(headings if dotted else self.text, object),
                     keep_default_na=False,
                     na_values=[""],
                     skipinitialspace=True,
@@ -91,7 +97,7 @@ class Table(Struct, frozen=True):
 def numbers(column: pd.Series) -> Array:
     """Floats, written with a decimal point or comma; NaN where a cell is not a number."""
     if column.dtype.kind not in "iuf":
-        column = pd.to_numeric(texts(column).str.replace(",", "."), errors="coerce")
+        column = pd.to_numeric(texts(column, "NFKC").str.replace(",", "."), errors="coerce")
     return column.to_numpy(np.float64)
 
 
@@ -104,8 +110,8 @@ def whole_numbers(column: pd.Series) -> Array:
     return np.where(whole, values, -1).astype(np.int64)
 
 
-def texts(column: pd.Series) -> "pd.Series[str]":
-    return column.astype(object).fillna("").astype(str).str.strip()
+def texts(column: pd.Series, form: Literal["NFC", "NFKC"] = "NFC") -> "pd.Series[str]":
+    return column.astype(object).fillna("").astype(str).str.normalize(form).str.strip()
 
 
 def _refuse_surplus(chunk: pd.DataFrame, source: Source) -> None:

@@ -1,0 +1,155 @@
+"""Figures that describe a data set, or one person's taste."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array, SparseRows, top_k
+from movierec.catalog.films import Catalog
+from movierec.datasets.dataset import Dataset
+from movierec.datasets.details import Details
+from movierec.models.averages import bayesian_average, film_counts
+from movierec.profiles.history import History
+
+SHOWN = 10
+A_CROWD = 5  # people; the mean of fewer is nobody's to differ from
+HALF_STARS = np.arange(1, 11) / 2
+
+
+class Chart(Struct, frozen=True):
+    """The first value of a row names it, and the second is the length of its bar."""
+
+    heading: str
+    rows: list[dict[str, object]]
+
+
+class Summary(Struct, frozen=True):
+    figures: dict[str, float | None]
+    charts: dict[str, Chart]
+
+
+def describe_data(dataset: Dataset, details: Details) -> Summary:
+    catalog, stars = dataset.catalog, dataset.ratings.stars
+    ratings, people, rated = len(stars.values), len(stars), np.flatnonzero(catalog.counts)
+    spread = _spread(stars.values)
+    filled = ratings / (people * len(rated))
+    averages = bayesian_average(stars)
+    genre_ratings = catalog.counts @ catalog.genres
+    genres = top_k(genre_ratings)
+    directed = details.directors.rows.total().astype(int)
+    directors = top_k(directed, SHOWN)
+
+    def ranking(heading: str, sign: int) -> Chart:
+        films = rated[top_k(sign * averages[rated], SHOWN)]
+        return _film_chart(
+            heading, catalog, films, bayesian_average=averages[films], ratings=catalog.counts[films]
+        )
+
+    figures: dict[str, float | None] = {
+        "ratings": ratings,
+        "people": people,
+        "films": len(catalog),
+        "rated_films": len(rated),
+        "tags": len(dataset.tags.films),
+        "genome_films": len(dataset.genome.films),
+        "ratings_per_person": round(ratings / people, 2),
+        "ratings_per_film": round(ratings / len(rated), 2),
+        "mean_rating": _mean(stars.values),
+        "commonest_rating": float(HALF_STARS[spread.argmax()]),
+        "density": round(filled, 6),
+        "sparsity": round(1 - filled, 6),
+    }
+    charts = {
+        "distribution": _chart("Ratings", stars=HALF_STARS, ratings=spread),
+        "genres": _chart(
+            "Most-rated genres",
+            genre=[catalog.genre_names[genre] for genre in genres],
+            ratings=genre_ratings[genres],
+            mean_rating=((stars.total() @ catalog.genres) / genre_ratings.clip(1))[genres],
+        ),
+        "best": ranking("Best films", 1),
+        "worst": ranking("Worst films", -1),
+        "directors": _chart(
+            "Commonest directors",
+            director=[details.directors.names[director] for director in directors],
+            films=directed[directors],
+        ),
+    }
+    return Summary(figures, charts)
+
+
+def describe_taste(history: History, catalog: Catalog, crowd: SparseRows) -> Summary:
+    films, stars = history.films, history.stars
+    raters = film_counts(crowd)[films]
+    usual = crowd.total()[films] / raters.clip(1)
+    compared = history.rated & (raters >= A_CROWD)
+    gaps = np.where(compared, stars - usual, 0)
+    made = catalog.years[films] // 10 * 10
+    decades = {f"{decade}s": made == decade for decade in np.unique(made[made > 0])}
+    genres = sorted(
+        zip(catalog.genre_names, catalog.genres[films].T, strict=True), key=lambda g: -g[1].sum()
+    )
+
+    def grouped(heading: str, label: str, groups: dict[str, Array]) -> Chart:
+        rows: list[dict[str, object]] = [
+            {label: name, "films": int(its.sum()), "mean_rating": _mean(stars[its & history.rated])}
+            for name, its in groups.items()
+            if its.any()
+        ]
+        return Chart(heading, rows)
+
+    def furthest(heading: str, sign: int) -> Chart:
+        apart = top_k(sign * gaps, min(SHOWN, int(np.count_nonzero(sign * gaps > 0))))
+        return _film_chart(
+            heading, catalog, films[apart], gap=gaps[apart], yours=stars[apart], crowd=usual[apart]
+        )
+
+    figures: dict[str, float | None] = {
+        "films_seen": len(history),
+        "ratings": int(history.rated.sum()),
+        "mean_rating": _mean(stars[history.rated]),
+        "mean_gap_from_crowd": _mean(gaps[compared]),
+    }
+    charts = {
+        "distribution": _chart(
+            "Your ratings", stars=HALF_STARS, ratings=_spread(stars[history.rated])
+        ),
+        "genres": grouped("Your genres", "genre", dict(genres)),
+        "decades": grouped("Your decades", "decade", decades),
+        "above_crowd": furthest("Liked more than by the crowd", 1),
+        "below_crowd": furthest("Liked less than by the crowd", -1),
+    }
+    return Summary(figures, charts)
+
+
+def _spread(stars: Array) -> Array:
+    """How many ratings are nearest to each half star."""
+    counts: Array = np.histogram(stars, np.append(HALF_STARS, 5.5) - 0.25)[0]
+    return counts
+
+
+def _mean(values: Array) -> float | None:
+    return round(float(values.mean(dtype=np.float64)), 3) if len(values) else None
+
+
+def _chart(heading: str, **columns: Array | Sequence[object]) -> Chart:
+    plain = [
+        (values.astype(float).round(3) if values.dtype.kind == "f" else values).tolist()
+        if isinstance(values, np.ndarray)
+        else values
+        for values in columns.values()
+    ]
+    return Chart(
+        heading, [dict(zip(columns, row, strict=True)) for row in zip(*plain, strict=True)]
+    )
+
+
+def _film_chart(heading: str, catalog: Catalog, films: Array, **columns: Array) -> Chart:
+    return _chart(
+        heading,
+        title=[catalog.titles[film] for film in films],
+        **columns,
+        year=[year or None for year in catalog.years[films].tolist()],
+        movie_id=catalog.movie_ids[films],
+    )

@@ -1,0 +1,86 @@
+import subprocess
+import time
+
+import pytest
+
+from movierec.datasets.dataset import DATASET
+from movierec.home import STARTER_DATA
+from movierec.storage import mapped
+from movierec.storage.atomic import exclusive
+from tests.datasets.planted import MOVIELENS, write_folder, write_imdb
+from tests.support import COMMAND
+
+PLANTED, STARTER = 3, 100_004
+
+
+def stored_ratings(movierec):
+    return len(mapped.load(movierec.home / "models" / "dataset.bin", DATASET).ratings.times)
+
+
+def start(movierec, *args):
+    command = [*COMMAND, "ingest", *map(str, args)]
+    return subprocess.Popen(command, env=movierec.env, stderr=subprocess.DEVNULL)
+
+
+def leftovers(movierec):
+    return list((movierec.home / "models").glob(".*.partial"))
+
+
+@pytest.fixture
+def ingested(movierec):
+    write_folder(movierec.home / "ml-latest")
+    movierec.run("ingest")
+    return movierec
+
+
+def test_unusable_rows_are_reported_and_the_source_is_untouched(movierec, tmp_path):
+    changes = {"ratings.csv": MOVIELENS["ratings.csv"] + "5,77,4,1\n5,78,4,1\n"}
+    folder = write_folder(tmp_path / "données de films", changes)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    done = movierec.run("ingest", folder)
+    assert "ratings.csv: 2 rows skipped: the film is not in movies.csv." in done.stderr
+    assert "3 ratings by 2 people, 3 films" in done.stderr
+    assert not done.stdout
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_with_nothing_to_read_it_says_how_to_get_data(movierec):
+    assert "ingest --download" in movierec.error("ingest")
+
+
+def test_metadata_may_come_first_and_survives_later_ingests(movierec, tmp_path):
+    (tmp_path / "omdb.csv").write_text("Title,Year,Director\nElsewhere,2020,Di Rector\n")
+    movierec.run("ingest", "--imdb", write_imdb(tmp_path / "imdb"))
+    movierec.run("ingest", write_folder(tmp_path / "ml"), "--imdb", tmp_path / "omdb.csv")
+    directors = {row["director"]: row["films"] for row in movierec.json("stats")["directors"]}
+    assert directors == {"Ann One": 2, "Bo Two": 1, "Di Rector": 1}
+
+
+def test_a_kill_at_any_moment_leaves_a_whole_data_set(ingested):
+    for seconds in (0.3, 0.5, 0.7, 0.9):
+        with start(ingested, STARTER_DATA) as process:
+            time.sleep(seconds)
+            process.kill()
+        assert stored_ratings(ingested) in (PLANTED, STARTER)
+    (ingested.home / "models" / ".dataset.bin.0.partial").write_bytes(b"killed while writing")
+    ingested.run("ingest")
+    assert (stored_ratings(ingested), leftovers(ingested)) == (PLANTED, [])
+
+
+def test_a_full_disk_leaves_the_earlier_data_set(ingested):
+    resource = pytest.importorskip("resource")
+
+    def fill_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+
+    assert "Cannot write" in ingested.error("ingest", STARTER_DATA, preexec_fn=fill_disk)
+    assert (stored_ratings(ingested), leftovers(ingested)) == (PLANTED, [])
+
+
+def test_two_at_once_take_turns(ingested):
+    with exclusive(ingested.home / "models"):
+        assert "Another movierec is writing" in ingested.error("ingest", STARTER_DATA)
+    assert stored_ratings(ingested) == PLANTED
+    with start(ingested, STARTER_DATA) as one, start(ingested, STARTER_DATA) as other:
+        assert {one.wait(), other.wait()} in ({0}, {0, 1})
+    assert stored_ratings(ingested) == STARTER

@@ -1,0 +1,78 @@
+"""Small invented data sets, as files."""
+
+import gzip
+import zipfile
+
+MOVIELENS = {
+    "movies.csv": """movieId,title,genres
+3,"Harbour, The (1999)",Crime|Drama
+1,Café des Étoiles (1985),Comedy|Romance
+8,NA,(no genres listed)
+""",
+    "ratings.csv": """userId,movieId,rating,timestamp
+5,1,4.5,1000
+5,3,2.0,2000
+9,3,5.0,3000
+""",
+    "links.csv": "movieId,imdbId,tmdbId\n1,0000101,11\n3,0000103,\n",
+    "tags.csv": "userId,movieId,tag,timestamp\n5,1,Paris,1\n9,1,paris ,2\n9,3,null,3\n",
+    "genome-tags.csv": "tagId,tag\n2,Boats\n1,007\n",
+    "genome-scores.csv": "movieId,tagId,relevance\n3,1,0.2\n3,2,1.0\n",
+}
+
+IMDB = {
+    "title.basics": """tconst|titleType|primaryTitle|startYear|runtimeMinutes
+tt0000101|movie|"Café des Étoiles|1985|95
+tt0000101|movie|"Café des Étoiles|1985|95
+tt0000103|movie|The Harbour|1999|\\N
+tt0000200|tvEpisode|Pilot|2001|22
+""",
+    "title.crew": """tconst|directors|writers
+tt0000101|nm02,nm01|\\N
+tt0000103|nm99,nm01|nm02
+tt0000200|nm02|\\N
+tt0000999|\\N|\\N
+""",
+    "title.principals": """tconst|ordering|nconst|category|job|characters
+tt0000101|10|nm01|actor|\\N|\\N
+tt0000101|1|nm02|director|\\N|\\N
+tt0000101|2|nm05|actress|\\N|["Twin"]
+tt0000101|3|nm05|actress|\\N|["Other twin"]
+tt0000101|4|nm03|actor|\\N|\\N
+tt0000101|5|nm04|actor|\\N|\\N
+""",
+    "name.basics": """nconst|primaryName
+nm01|Ann One
+nm02|Bo Two
+nm03|"Cy" Three
+nm03|"Cy" Three
+nm04|Nan
+nm05|Ève Five
+""",
+}
+
+
+def write_folder(folder, changes=None, encoding="utf-8"):
+    """The planted MovieLens folder. A change to None leaves that file out."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in (MOVIELENS | (changes or {})).items():
+        if text is not None:
+            (folder / name).write_bytes(text.encode(encoding))
+    return folder
+
+
+def write_zip(path, inside="ml-tiny/", changes=None):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in (MOVIELENS | (changes or {})).items():
+            archive.writestr(inside + name, text)
+    return path
+
+
+def write_imdb(folder, packed=False):
+    folder.mkdir()
+    for name, text in IMDB.items():
+        data = text.replace("|", "\t").encode()
+        path = folder / (f"{name}.tsv.gz" if packed else f"{name}.tsv")
+        path.write_bytes(gzip.compress(data) if packed else data)
+    return folder
