@@ -1,6 +1,8 @@
-"""Bytes that people saved, as text."""
+"""Text on its way from and to people's files."""
 
 from movierec.errors import MovierecError
+
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def decode(data: bytes, name: str) -> str:
@@ -11,3 +13,8 @@ def decode(data: bytes, name: str) -> str:
     if best is None:
         raise MovierecError(f"{name} is not a text file.")
     return str(best)
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text

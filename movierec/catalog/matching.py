@@ -20,7 +20,7 @@ SUSPECT, SURE, POSSIBLE = 2, 3, 5
 DOUBT_BY_YEARS_APART = np.array([0, SUSPECT, POSSIBLE, POSSIBLE + 1])
 SHORT_TITLE = 12  # characters; shorter ones often have namesakes, or are a letter from another
 # Of several candidates, one is meant if it has this many times the ratings, and more besides.
-FAME_RATIO, FAME_MARGIN = 10, 50
+FAME_RATIO, FAME_MARGIN = 10, 10
 WELL_KNOWN = 5000
 SUGGESTIONS = 5
 
@@ -133,17 +133,15 @@ class Matcher:
         # The catalogue ends partway through its last year, so it lacks many films of that year.
         maybe_newer = (years == self.catalog.last_year) & (years > film_years) & (film_years > 0)
         undated_part = (years == 0) & (hits.film_doubts == PART)
+        spelling = hits.title_doubts + hits.film_doubts
+        twice_off = (spelling > WHOLE) & (apart > 0)
         suspicions = (
-            short & (maybe_newer | undated_part),
+            short & (maybe_newer | undated_part | twice_off),
             (years == 0) & (hits.title_doubts == PART),
             unknown_id[asker],
         )
-        doubts = (
-            hits.title_doubts
-            + hits.film_doubts
-            + DOUBT_BY_YEARS_APART.take(apart, mode="clip")
-            + SUSPECT * np.sum(suspicions, axis=0)
-        )
+        dating = DOUBT_BY_YEARS_APART.take(apart, mode="clip")
+        doubts = spelling + dating + SUSPECT * np.sum(suspicions, axis=0)
         least = np.full(len(unknown_id), POSSIBLE)
         np.minimum.at(least, asker, doubts)
         best = doubts == least[asker]

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from movierec.text import inert
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -18,7 +20,6 @@ Row = Mapping[str, object]
 
 # Control characters drive a terminal, and the bidirectional overrides reorder what it shows.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Format(StrEnum):
@@ -29,12 +30,6 @@ class Format(StrEnum):
 
 def printable(text: str) -> str:
     return CONTROLS.sub(" ", text)
-
-
-def inert(text: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
 
 
 @cache
@@ -88,4 +83,4 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> Non
 def _cell(value: object) -> object:
     if isinstance(value, list):
         value = "|".join(value)
-    return inert(value) if isinstance(value, str) else value
+    return inert(printable(value)) if isinstance(value, str) else value

@@ -1,12 +1,80 @@
 """Who is asking, and about which film: reading both for the commands, and saying what was read."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
+from movierec.arrays import Array
+from movierec.catalog.films import Catalog
 from movierec.catalog.matching import Matcher
 from movierec.catalog.spelling import bare_words
 from movierec.catalog.titles import parse_title
-from movierec.cli.output import interactive, note, printable
+from movierec.cli.output import count, interactive, note, printable
 from movierec.errors import MovierecError
+from movierec.profiles.account import Account
+from movierec.profiles.files import listing
+from movierec.profiles.history import History
+from movierec.profiles.people import history_per_user, listed_films, listed_per_user, one_history
+from movierec.profiles.reader import Reader, Reading
+from movierec.workspace import Workspace
 
 MOST_CHOICES = 9
+MANY_MISSING = 0.1  # of a person's films
+FULL_CATALOGUE = 80_000  # films; ml-latest has more, so there is no larger one to fetch
+NEEDED = "movierec needs films that you have rated or seen, such as a ratings export."
+
+
+def read_person(workspace: Workspace, paths: list[Path] | None, scale: float | None) -> History:
+    """The person in these exports, or in the home's ratings folder."""
+    reading = _read(workspace, paths, scale)
+    history = one_history(reading, workspace.catalog)
+    _require_films(workspace, reading, [history])
+    return history
+
+
+def read_people(
+    workspace: Workspace, paths: list[Path] | None, scale: float | None
+) -> dict[str, History]:
+    """Each userId that has a film of the catalogue."""
+    reading = _read(workspace, paths, scale)
+    people = history_per_user(reading, workspace.catalog)
+    _require_films(workspace, reading, list(people.values()))
+    if lost := [user for user, history in people.items() if not len(history)]:
+        named = ", ".join(lost[:MOST_CHOICES]) + ", …" * (len(lost) > MOST_CHOICES)
+        note(f"No list for {count(len(lost), 'person', 'people')} with no known film: {named}.")
+    return {user: history for user, history in people.items() if len(history)}
+
+
+def read_among(workspace: Workspace, path: Path) -> Array:
+    """The films that any export or list names."""
+    return listed_films(_read_list(workspace, path))
+
+
+def read_among_per_user(workspace: Workspace, path: Path) -> Array | dict[str, Array]:
+    """Each person's own films if the file has a userId column, else the films for everyone."""
+    reading = _read_list(workspace, path)
+    return listed_per_user(reading) if reading.entries.users.any() else listed_films(reading)
+
+
+def give_account(catalog: Catalog, reading: Reading, histories: Iterable[History]) -> None:
+    """Say in one line what became of the rows."""
+    account = Account.of(reading, histories)
+    parts = [
+        f"{count(account.rated, 'rating')} used",
+        f"{account.seen:,} seen",
+        *[f"{account.watchlist:,} on the watchlist"] * bool(account.watchlist),
+        count(account.not_films, "not a film", "not films"),
+        f"{account.too_new:,} too new",
+        f"{account.not_found:,} not found",
+        *[f"{account.ambiguous:,} ambiguous"] * bool(account.ambiguous),
+    ]
+    sentences = [f"{', '.join(parts)}."]
+    for name, top in reading.remarks.scales.items():
+        sentences.append(f"Took the scale of {name} to be out of {top:g} (--scale changes that).")
+    if account.missing > MANY_MISSING * account.films and len(catalog) < FULL_CATALOGUE:
+        sentences.append("For the full catalogue: movierec ingest --download && movierec train")
+    note(" ".join(sentences))
+    for warning in reading.remarks.warnings:
+        note(warning)
 
 
 def choose_film(matcher: Matcher, text: str) -> int:
@@ -27,3 +95,37 @@ def choose_film(matcher: Matcher, text: str) -> int:
     elif bare_words(parse_title(text).name) != bare_words(catalog.titles[films[0]]):
         note(f'Taking "{text}" as {catalog.label(films[0])}.')
     return films[0]
+
+
+def _read(workspace: Workspace, paths: list[Path] | None, scale: float | None) -> Reading:
+    home = workspace.home
+    if not paths and not listing(home.ratings):
+        raise MovierecError(
+            f"No ratings yet. Put an export from Letterboxd, IMDb or MovieLens in {home.ratings}, "
+            "or name one with --ratings, or run `movierec rate`."
+        )
+    return Reader(workspace.matcher, home.corrections, scale).read(paths or [home.ratings])
+
+
+def _require_films(workspace: Workspace, reading: Reading, histories: list[History]) -> None:
+    give_account(workspace.catalog, reading, histories)
+    if any(map(len, histories)):
+        return
+    if not len(reading.films):
+        raise MovierecError(f"Found no rows of films. {NEEDED}")
+    if wished := sum(len(history.watchlist) for history in histories):
+        raise MovierecError(f"Found only a watchlist or list, of {count(wished, 'film')}. {NEEDED}")
+    raise MovierecError(
+        f"Found no rated or seen film of the catalogue in {count(len(reading.films), 'row')}. "
+        f"{NEEDED} `movierec check FILE` shows how each row was read."
+    )
+
+
+def _read_list(workspace: Workspace, path: Path) -> Reading:
+    reading = Reader(workspace.matcher, workspace.home.corrections, as_list=True).read([path])
+    lost = int((reading.films < 0).sum())
+    if lost == len(reading.films):
+        raise MovierecError(f"{path} lists no film of the catalogue.")
+    if lost:
+        note(f"{path}: {count(lost, 'row')} matched no film of the catalogue.")
+    return reading

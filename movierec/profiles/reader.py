@@ -1,0 +1,128 @@
+"""Exports in, and every row out with the film that it names."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from movierec.arrays import Array
+from movierec.catalog.matching import Matcher
+from movierec.profiles.entries import Entries, Remarks, read_entries
+from movierec.profiles.files import read_files
+from movierec.profiles.identify import Identifier
+from movierec.profiles.services import LETTERBOXD_DIARY, LETTERBOXD_RATINGS, TYPED, Status
+from movierec.profiles.sheets import NotAFilmListError, read_sheets
+from movierec.profiles.table import NEEDED, Table, find_table
+
+# A table of bare names lists films only if this share of them are titles of films.
+LEAST_FOUND = 0.25
+MOST_NAMED = 5
+
+
+class Reading(Struct, frozen=True):
+    """Every row of some exports, in order."""
+
+    entries: Entries
+    films: Array  # -1 where a row names no film of the catalogue
+    matches: Array  # a Match where the title was looked up, else None
+    remarks: Remarks
+
+    @property
+    def statuses(self) -> Array:
+        """What each row says of its film, or why it has none."""
+        statuses = self.entries.statuses.copy()
+        lost = self.films < 0
+        ambiguous = [bool(match and match.candidates) for match in self.matches[lost]]
+        statuses[lost] = np.where(ambiguous, Status.AMBIGUOUS, Status.NOT_FOUND)
+        statuses[lost & self.entries.not_films] = Status.NOT_A_FILM
+        return statuses
+
+
+class Reader:
+    """With `as_list`, only the films matter, so that any list of them will do."""
+
+    def __init__(
+        self, matcher: Matcher, corrections: Path, scale: float | None = None, as_list: bool = False
+    ) -> None:
+        self.identifier = Identifier(matcher, corrections)
+        self.scale = scale
+        self.as_list = as_list
+
+    def read(self, paths: Sequence[Path]) -> Reading:
+        parts = [part for path in paths for part in self._export(path)]
+        parts = parts or [self._table(Table("", TYPED, [], []))]
+        columns = zip(*(astuple(part.entries) for part in parts), strict=True)
+        return Reading(
+            Entries(*map(np.concatenate, columns)),
+            np.concatenate([part.films for part in parts]),
+            np.concatenate([part.matches for part in parts]),
+            Remarks(
+                {name: top for part in parts for name, top in part.remarks.scales.items()},
+                [warning for part in parts for warning in part.remarks.warnings],
+            ),
+        )
+
+    def _export(self, path: Path) -> list[Reading]:
+        parts, refusals = [], dict[str, NotAFilmListError]()
+        for file in read_files(path):
+            with _noting(refusals, file.name):
+                for sheet in read_sheets(file):
+                    with _noting(refusals, sheet.name):
+                        if (table := find_table(sheet)).rows:
+                            parts.append((table.service, self._table(table)))
+        if refusals and not parts:
+            raise next(iter(refusals.values()))
+        if refusals:
+            names = ", ".join([*refusals][:MOST_NAMED]) + ", …" * (len(refusals) > MOST_NAMED)
+            parts[-1][1].remarks.warnings.append(f"Not read, as they hold no ratings: {names}.")
+        current = [part for service, part in parts if service is LETTERBOXD_RATINGS]
+        return [
+            _overruled(part, current) if service is LETTERBOXD_DIARY else part
+            for service, part in parts
+        ]
+
+    def _table(self, table: Table) -> Reading:
+        if self.as_list:
+            table = replace(table, service=replace(table.service, rating=""))
+        elif table.service.unrated is None:
+            raise NotAFilmListError(f"{table.name} is a list from movierec, not your own ratings.")
+        entries, remarks = read_entries(table, self.scale)
+        reading = Reading(entries, *self.identifier.identify(entries), remarks)
+        if not table.service.scale and not _lists_films(reading):
+            raise NotAFilmListError(
+                f"{table.name} does not seem to list films: its first row is "
+                f'"{", ".join(table.rows[0])[:80]}". {NEEDED}'
+            )
+        return reading
+
+
+@contextmanager
+def _noting(refusals: dict[str, NotAFilmListError], name: str) -> Iterator[None]:
+    try:
+        yield
+    except NotAFilmListError as error:
+        refusals[name] = error
+
+
+def _lists_films(reading: Reading) -> bool:
+    entries = reading.entries
+    if any(map(np.any, (entries.years, entries.movie_ids, entries.imdb_ids, entries.tmdb_ids))):
+        return True
+    too_new = sum(bool(match and match.too_new) for match in reading.matches)
+    known = np.count_nonzero(reading.statuses != Status.NOT_FOUND) + too_new
+    return bool(known >= LEAST_FOUND * len(reading.films))
+
+
+def _overruled(diary: Reading, current: list[Reading]) -> Reading:
+    """Letterboxd's ratings.csv holds today's ratings; its diary, what was thought at the time."""
+    old = np.isin(diary.films, [film for part in current for film in part.films.tolist()])
+    old &= diary.films >= 0
+    entries = replace(
+        diary.entries,
+        statuses=np.where(old, Status.SEEN, diary.entries.statuses),
+        stars=np.where(old, np.float32("nan"), diary.entries.stars),
+    )
+    return replace(diary, entries=entries)
