@@ -130,18 +130,19 @@ class Matcher:
         short = np.array([len(t.name) < SHORT_TITLE for t in titles.values()])[hits.titles]
         film_years = self.catalog.years[hits.films]
         apart = np.where(film_years > 0, abs(years - film_years), 1) * (years > 0)
-        # The catalogue ends partway through its last year, so it lacks many films of that year.
-        maybe_newer = (years == self.catalog.last_year) & (years > film_years) & (film_years > 0)
         undated_part = (years == 0) & (hits.film_doubts == PART)
         spelling = hits.title_doubts + hits.film_doubts
         twice_off = (spelling > WHOLE) & (apart > 0)
         suspicions = (
-            short & (maybe_newer | undated_part | twice_off),
+            short & (undated_part | twice_off),
             (years == 0) & (hits.title_doubts == PART),
             unknown_id[asker],
         )
         dating = DOUBT_BY_YEARS_APART.take(apart, mode="clip")
         doubts = spelling + dating + SUSPECT * np.sum(suspicions, axis=0)
+        # The catalogue ends partway through its last year, so it lacks many films of that year.
+        maybe_newer = short & (years == self.catalog.last_year) & (doubts > WHOLE)
+        doubts[maybe_newer] = doubts[maybe_newer].clip(min=SURE + 1)
         least = np.full(len(unknown_id), POSSIBLE)
         np.minimum.at(least, asker, doubts)
         best = doubts == least[asker]

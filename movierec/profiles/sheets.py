@@ -2,7 +2,9 @@
 
 import csv
 import io
+import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -20,6 +22,9 @@ MOST_COLUMNS = 200
 DEEPEST_FIELD = 3  # as in movie.ids.imdb
 SEPARATORS = "\t;,|"
 SAMPLE_ROWS = 50
+LONGEST_LINE = 100_000
+
+JSON_START = re.compile(r"\s*(\{|\[\s*[][{])")
 
 Rows = list[list[str]]
 
@@ -43,7 +48,7 @@ def read_sheets(file: File) -> list[Sheet]:
         text = decode(file.data, file.name)
     except MovierecError as error:
         raise NotAFilmListError(f"{error} Save it as CSV or xlsx.") from None
-    is_json = "".join(text[:200].split()).startswith(("[{", "[[", "[]", "{"))
+    is_json = file.name.lower().endswith(".json") or JSON_START.match(text)
     return [Sheet(file.name, (_json if is_json else _csv)(text, file.name))]
 
 
@@ -54,17 +59,18 @@ def _csv(text: str, name: str) -> Rows:
     def lines() -> io.StringIO:
         return io.StringIO(text, newline=None)
 
-    def rows_split(separator: str) -> int:
-        sample = islice(reader(text[:50_000].splitlines(), separator), SAMPLE_ROWS)
-        return sum(len(row) > 1 for row in sample)
+    def regular_splits(separator: str) -> int:
+        sample = islice(reader(text[:LONGEST_LINE].splitlines(), separator), SAMPLE_ROWS)
+        widths = Counter(map(len, sample))
+        return max(((width - 1) * rows for width, rows in widths.items()), default=0)
 
-    # A comma in every rating or title must not outvote the semicolon in the same rows.
-    separator = max(SEPARATORS, key=rows_split)
+    # csv.Sniffer is misled by title rows and decimal commas.
+    separator = max(SEPARATORS, key=regular_splits)
     try:
         return list(reader(lines(), separator, strict=True))
     except csv.Error:
         # A stray quotation mark then spoils no more than its own line.
-        return [next(reader([line[:50_000].rstrip("\n")], separator)) for line in lines()]
+        return [next(reader([line[:LONGEST_LINE].rstrip("\n")], separator)) for line in lines()]
 
 
 def _json(text: str, name: str) -> Rows:
@@ -73,7 +79,7 @@ def _json(text: str, name: str) -> Rows:
     except RecursionError:
         raise NotAFilmListError(f"{name} is nested too deeply for an export.") from None
     except msgspec.DecodeError as error:
-        raise MovierecError(f"{name} is damaged or cut short: {error}.") from None
+        raise MovierecError(f"{name} is not valid JSON: {error}. Download it again.") from None
     if isinstance(items, dict):
         items = [item for value in items.values() if isinstance(value, list) for item in value]
     _check_size(name, len(items), 0)

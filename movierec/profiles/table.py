@@ -24,7 +24,7 @@ from movierec.profiles.sheets import MOST_COLUMNS, SAMPLE_ROWS, NotAFilmListErro
 KNOWN_HEADINGS = {key for keys in HEADINGS.values() for key in keys.split()}
 NAMING_HEADINGS = {key for field in NAMING_FIELDS for key in HEADINGS[field].split()} - {"id"}
 NEEDED = "A film list needs a column headed Title, IMDb ID or movieId, and usually Year and Rating."
-FILLER = " \t\xa0-:"
+FILLER = " \t\xa0-:`"
 LETTER = re.compile(r"[^\W\d]")
 TITLE_GOES_ON = re.compile(rf"{LETTER.pattern}|^000")
 
@@ -68,14 +68,20 @@ def find_table(sheet: Sheet) -> Table:
     if {*map(len, rows)} - {len(headings)}:
         titles = table.positions("title")
         rows[:] = [_fitted(row, table, titles) for row in rows]
+    read = [at for at, heading in enumerate(headings) if heading_key(heading) in KNOWN_HEADINGS]
+    if len(read) < len(headings):
+        cells_read = itemgetter(*read)
+        rows[:] = [row for row in rows if any(cells_read(row))]
     return table
 
 
 def _likeness_to_header(row: list[str]) -> tuple[bool, int]:
     keys = {*map(heading_key, row)}
-    if not keys & NAMING_HEADINGS:
+    known = len(keys & KNOWN_HEADINGS)
+    # "Link,1986" is a film.
+    if not keys & NAMING_HEADINGS or (known == 1 and any(map(str.isdigit, keys))):
         return False, 0
-    return identify(keys) is not TYPED, len(keys & KNOWN_HEADINGS)
+    return identify(keys) is not TYPED, known
 
 
 def _is_title_row(row: list[str], top: Rows) -> bool:

@@ -1,0 +1,125 @@
+"""Which films continue others, going by their titles. A false sequel is worse than a missed one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array, top_k
+from movierec.catalog.films import Catalog
+from movierec.catalog.spelling import bare_words
+from movierec.catalog.titles import parse_title
+
+# "Rocky II" says more than a subtitle does, so it may come later and share fewer genres.
+NUMBERED_YEARS, SUBTITLED_YEARS = 40, 20
+NUMBERED_OVERLAP, SUBTITLED_OVERLAP = 0.2, 0.4
+# A sequel has at most this many times the ratings of the film before it, and a few more.
+FAME_RATIO, FAME_MARGIN = 8, 10
+FAMOUS = 500
+LATEST_TRIED = 10
+
+SUBTITLE = re.compile(r": | [-–] ")
+NUMBERED = re.compile(r"(\D.+?[^\d ]|\d+(?= )) ?([1-9]|1\d)")
+CONTINUED = re.compile(
+    r"(?:return|revenge|son|bride) of (.+)|(.+) (?:returns|rises|forever|again|re\w+(?:ed|ions?))"
+)
+ADVENTURE = re.compile(r"(\S+ \S+) and the ")
+
+
+class Series(Struct, frozen=True):
+    """One entry a film; -1 for a film in no series."""
+
+    numbers: Array  # the same for all the films of a series
+    firsts: Array  # the earliest film of the series, which is its own first
+
+
+class _Claim(Struct, frozen=True):
+    """A film's claim to the series that a stem such as "toy story" names."""
+
+    film: int
+    number: int = 0
+    is_bare: bool = False  # the stem is the whole title
+
+
+def find_series(catalog: Catalog) -> Series:
+    finder = _Finder(catalog)
+    films = np.flatnonzero((catalog.years > 0) & (catalog.originals == np.arange(len(catalog))))
+    listed = catalog.listed_titles.tolist()
+    names = catalog.titles.tolist()
+    for film in films[np.argsort(catalog.years[films], kind="stable")].tolist():
+        aliases = parse_title(listed[film]).aliases if listed[film].count("(") > 1 else ()
+        finder.add(film, (names[film], *aliases))
+    firsts = np.array(finder.firsts, np.int32)[catalog.originals]
+    numbers = np.unique(np.append(firsts, -1), return_inverse=True)[1][:-1] - 1
+    return Series(numbers.astype(np.int32), firsts)
+
+
+class _Finder:
+    """Takes films in order of release, and ties each to the latest one that it may continue."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self.firsts = [-1] * len(catalog)
+        self.claims: dict[str, list[_Claim]] = defaultdict(list)
+        self.proven: set[str] = set()  # stems that have had a sequel
+        self.famous = set(top_k(catalog.counts.astype(float), FAMOUS).tolist())
+
+    def add(self, film: int, names: tuple[str, ...]) -> None:
+        for stem, claim in [pair for name in names for pair in self._claims(film, name)]:
+            if not claim.is_bare and self.firsts[film] < 0:
+                self._tie(stem, claim)
+            self.claims[stem].append(claim)
+
+    def _tie(self, stem: str, claim: _Claim) -> None:
+        firsts = self.firsts
+        fitting = [old for old in self.claims[stem][-LATEST_TRIED:] if self._continues(claim, old)]
+        # A lone subtitled film may be only a spin-off or a making-of.
+        solid = [old for old in fitting if old.is_bare or old.number or firsts[old.film] >= 0]
+        if fitting:
+            before = (solid or fitting)[-1].film
+            firsts[claim.film] = firsts[before] = before if firsts[before] < 0 else firsts[before]
+            self.proven.add(stem)
+
+    def _claims(self, film: int, name: str) -> Iterator[tuple[str, _Claim]]:
+        head, *subtitles = map(bare_words, SUBTITLE.split(name))
+        words = " ".join([head, *subtitles])
+        yield words, _Claim(film, is_bare=True)
+        for at, subtitle in enumerate(subtitles):
+            if subtitle.isdecimal() and len(subtitle) < 3:
+                yield " ".join([head, *subtitles[:at]]), _Claim(film, int(subtitle))
+        for text in dict.fromkeys((words, head)):
+            if text[-1:].isdigit() and (numbered := NUMBERED.fullmatch(text)):
+                yield numbered[1], _Claim(film, int(numbered[2]))
+        if subtitles:
+            yield head, _Claim(film)
+        if adventure := ADVENTURE.match(name):
+            yield bare_words(adventure[1]), _Claim(film)
+        if continued := CONTINUED.fullmatch(head):
+            yield continued[1] or continued[2], _Claim(film)
+        # Weak signs count only for a famous film ("Aliens") or a known series ("Star Trek Beyond").
+        if film in self.famous and head.endswith("s"):
+            yield head[:-1], _Claim(film)
+        if (opening := " ".join(head.split()[:2])) != head and opening in self.proven:
+            yield opening, _Claim(film)
+
+    def _continues(self, claim: _Claim, before: _Claim) -> bool:
+        catalog, film, old = self.catalog, claim.film, before.film
+        years = catalog.years[film] - catalog.years[old]
+        genres, old_genres = ({*catalog.genres_of(each)} - {"IMAX"} for each in (film, old))
+        overlap = len(genres & old_genres) / max(len(genres | old_genres), 1)
+        if (
+            film == old
+            or catalog.counts[film] > FAME_RATIO * int(catalog.counts[old]) + FAME_MARGIN
+        ):
+            return False
+        if claim.number > 1:
+            in_turn = 0 < claim.number - (before.number or 1) <= 2
+            in_turn |= not before.number and self.firsts[old] >= 0
+            return bool(in_turn and years <= NUMBERED_YEARS and overlap >= NUMBERED_OVERLAP)
+        # Documentaries and comedians' shows put their subject before the colon.
+        is_story = "Documentary" not in genres and (genres != {"Comedy"} or old in self.famous)
+        same_form = not (genres ^ old_genres) & {"Animation", "Documentary"}
+        in_time = 0 < years <= SUBTITLED_YEARS or (years == 0 and self.firsts[old] >= 0)
+        return bool(is_story and same_form and in_time and overlap >= SUBTITLED_OVERLAP)
