@@ -29,10 +29,11 @@ def read_imdb(folder: Path, tally: Tally, report: Report) -> Imdb:
     imdb_ids, minutes = _runtimes(files)
     directors = _leading(_directors(files, imdb_ids), MAX_DIRECTORS)
     actors = _leading(_actors(files, imdb_ids), LEADING_ACTORS)
-    people, names = _names(files, np.union1d(directors["person"], actors["person"]))
+    people = np.union1d(directors["person"], actors["person"])
+    name_places, names = _names(files, people)
 
     def named(credits: Array, file: str) -> Terms:
-        places = people.get_indexer(pd.Index(credits["person"])).astype(np.int32)
+        places = name_places[np.searchsorted(people, credits["person"])]
         kept = tally.sift(f"{file}.tsv", {f"skipped: the person is not in {NAMES}.tsv": places < 0})
         starts = np.searchsorted(credits["title"][kept], np.arange(len(imdb_ids) + 1))
         weights = np.ones(kept.sum(), np.uint8)
@@ -133,27 +134,23 @@ def _leading(parts: Iterable[Array], most: int) -> Array:
     """The first few people of each title. Someone who plays two parts is credited twice."""
     credits = np.concatenate([np.empty(0, CREDIT), *parts])
     credits = credits[np.lexsort((credits["billing"], credits["title"]))]
-    pairs = (credits["title"].astype(np.int64) << 32) + credits["person"]
-    credits = credits[np.sort(np.unique(pairs, return_index=True)[1])]
+    by_person = np.lexsort((credits["person"], credits["title"]))
+    pairs = credits[["title", "person"]][by_person]
+    credits = np.delete(credits, by_person[1:][pairs[1:] == pairs[:-1]])
     leading = np.ones(len(credits), bool)
     leading[most:] = credits["title"][most:] != credits["title"][:-most]
     return credits[leading]
 
 
-def _names(files: _Files, wanted: Array) -> tuple["pd.Index[int]", Texts]:
-    """The wanted people who have a name, and those names."""
-    found = np.zeros(len(wanted), bool)
-    people = [wanted[:0]]
-
-    def names() -> Iterator[str]:
-        for chunk in files.chunks(NAMES, "nconst", "primaryName"):
-            named = chunk["primaryName"][~chunk.index.duplicated()].dropna()
-            places = lookup(wanted, named.index.to_numpy())
-            new = places >= 0
-            new[new] = ~found[places[new]]
-            found[places[new]] = True
-            people.append(wanted[places[new]])
-            yield from named[new]
-
-    texts = Texts.of(names())
-    return pd.Index(np.concatenate(people)), texts
+def _names(files: _Files, wanted: Array) -> tuple[Array, Texts]:
+    """Where each wanted person's name is, or -1; and the names, never all strings at once."""
+    places, count, buffers = np.full(len(wanted), -1, np.int32), 0, [np.empty(0, np.uint8)]
+    for chunk in files.chunks(NAMES, "nconst", "primaryName"):
+        named = chunk["primaryName"].dropna()
+        people = lookup(wanted, named.index.to_numpy())
+        names = Texts.of(named[people >= 0])
+        places[people[people >= 0]] = count + np.arange(len(names))
+        count += len(names)
+        buffers.append(names.utf8)
+    utf8 = np.concatenate(buffers)
+    return places, Texts(utf8, np.append(0, np.flatnonzero(utf8 == 0) + 1))

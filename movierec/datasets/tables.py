@@ -103,7 +103,9 @@ def numbers(column: pd.Series) -> Array:
 
 def whole_numbers(column: pd.Series) -> Array:
     """Ids and counts, with or without thousands marks; -1 where a cell is neither."""
-    if column.dtype.kind not in "iuf":
+    if column.dtype.kind == "i":
+        return np.maximum(column.to_numpy(np.int64), -1)
+    if column.dtype.kind not in "uf":
         column = texts(column).str.replace(r"^tt|[,.'\s](?=\d{3}\b)", "", regex=True)
     values = numbers(column)
     whole = (values >= 0) & (values < MAX_ID) & (values == np.floor(values))
@@ -111,7 +113,8 @@ def whole_numbers(column: pd.Series) -> Array:
 
 
 def texts(column: pd.Series, form: Literal["NFC", "NFKC"] = "NFC") -> "pd.Series[str]":
-    return column.astype(object).fillna("").astype(str).str.normalize(form).str.strip()
+    cells = column.astype(object).fillna("").astype(str)
+    return cells.str.normalize(form).str.replace("\N{NO-BREAK SPACE}", " ").str.strip()
 
 
 def _refuse_surplus(chunk: pd.DataFrame, source: Source) -> None:
