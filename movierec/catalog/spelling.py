@@ -15,15 +15,16 @@ FOREIGN_ARTICLES = {"le", "la", "les", "el", "los", "las", "il", "der", "das"}
 SPELLINGS = """
     one=1 two=2 three=3 four=4 five=5 six=6 seven=7 eight=8 nine=9 ten=10 eleven=11 twelve=12
     thirteen=13 fourteen=14 fifteen=15 sixteen=16 twenty=20 thirty=30 forty=40 fifty=50
-    sixty=60 seventy=70 eighty=80 ninety=90 ii=2 iii=3 iv=4 vi=6 vii=7 viii=8 ix=9 xi=11 xii=12 xiii=13
+    sixty=60 seventy=70 eighty=80 ninety=90
+    ii=2 iii=3 iv=4 vi=6 vii=7 viii=8 ix=9 xi=11 xii=12 xiii=13
     first=1st second=2nd third=3rd fourth=4th fifth=5th sixth=6th seventh=7th thirteenth=13th
     doctor=dr mister=mr saint=st brothers=bros versus=vs v=vs and=
 """
 SAME_WORDS = dict(pair.split("=") for pair in SPELLINGS.split())
-LETTER_NUMERALS = {"i": "1", "v": "5", "x": "10"}
+LETTER_NUMERALS = {" i": " 1", " v": " 5", " x": " 10"}
 
 WORD = re.compile(r"[a-z0-9]+")
-LETTER_NUMERAL = re.compile(r"(?<= )[ivx](?=$|:| -)|(?<=part )[ivx]\b|(?<=episode )[ivx]\b")
+LETTER_NUMERAL = re.compile(r" (?:[ivx](?=$|:| -)|(?<=part )[ivx]\b|(?<=episode )[ivx]\b)")
 PART_WORD = re.compile(r"\b(?:part|pt|vol|volume|chapter|episode) (?=\d)")
 SUBTITLE = re.compile(r",? or[:,] |, or | or \(|: | [-–—] ")
 PRESENTER = re.compile(r"(?!the |an? )(?:(?:\S+ \S+|disney|marvel)['’]s|.+ presents?) (.+)", re.I)

@@ -9,7 +9,7 @@ from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError
 from movierec.profiles.files import File
 from movierec.profiles.services import Status, heading_key
-from movierec.profiles.sheets import Rows, read_sheets
+from movierec.profiles.sheets import read_sheets
 from movierec.storage.atomic import exclusive, replacing
 from movierec.text import inert
 
@@ -45,8 +45,8 @@ def save_answer(
             file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM
 
 
-def _rows(path: Path) -> Rows:
+def _rows(path: Path) -> list[list[str]]:
     if not path.exists():
         return []
     [sheet] = read_sheets(File(str(path), path.read_bytes()))
-    return [row for row in sheet.rows if any(row)]
+    return [list(row) for row in sheet.rows if any(row)]

@@ -19,7 +19,9 @@ STATUS_WORDS = {
     Status.SEEN: "seen|watched|rated|not rated|completed|y(es)?|true|x|1",
 }
 
-NUMBER = r"\d{1,3}(?:\.\d*)?|\.\d+"
+PLAIN_SIGNS = str.maketrans(",．−", "..-", "\ufe0f")
+
+NUMBER = r"\d{1,3}(?:\.\d*)?(?:e[-+]0\d)?|\.\d+"
 RATING = re.compile(
     rf"(?P<value>{NUMBER})? ?(?P<half>½|(?<=\d )1/2)? ?"
     rf"(?:(?P<percent>%)|(?:stars? )?(?:/|out of|of) ?(?P<top>{NUMBER}))? ?"
@@ -45,7 +47,7 @@ def _tidy(cell: str) -> str:
 
 def rating(cell: str) -> tuple[float, float]:
     """The rating, and the top of its scale where the cell gives one, else 0."""
-    text = _tidy(cell).replace(",", ".").replace("\ufe0f", "")
+    text = _tidy(cell).translate(PLAIN_SIGNS)
     if text in BLANKS:
         return NO_RATING
     if (said := RATING.fullmatch(text)) and (said["value"] or said["half"]):
@@ -55,7 +57,7 @@ def rating(cell: str) -> tuple[float, float]:
     if drawn := GLYPHS.fullmatch(text.replace(" ", "")):
         value = len(drawn["full"]) + 0.5 * bool(drawn["half"])
         return (value, 10 if value + len(drawn["empty"]) > 5.5 else 5) if value else NO_RATING
-    if (grade := text.upper().replace("−", "-")) in GRADES:
+    if (grade := text.upper()) in GRADES:
         return GRADE_STARS[GRADES.index(grade)], 5
     # A spreadsheet turns 4/5 into the 4th of May or the 5th of April.
     if DATE_LIKE.match(text) and (seconds := read_dates([text])[0]):
@@ -75,8 +77,8 @@ def year(cell: str) -> int:
 
 
 def identifier(cell: str) -> int:
-    if cell.isdecimal() and len(cell) < 10:
-        return int(cell)
+    if (digits := cell.removeprefix("tt")).isdecimal() and len(digits) < 10:
+        return int(digits)
     found = WHOLE_NUMBER.fullmatch(_tidy(cell))
     return int(re.sub(r"\D", "", found[1])) if found else linked_imdb_id(cell)
 

@@ -21,7 +21,7 @@ COUNT = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,13}(?:[.,]\d+)?")
 def read_timestamps(column: list[str]) -> Array:
     """Quick for a column of plain numbers, which is what the data set's own layout has."""
     try:
-        numbers = np.array(column, float)
+        numbers = np.fromiter(map(float, column), float, len(column))
     except ValueError:
         return read_dates(column)
     seconds = np.where(numbers > LAST_SECOND, numbers / 1000, numbers)

@@ -42,34 +42,34 @@ class Remarks(Struct, frozen=True):
 
 
 def read_entries(table: Table, scale: float | None = None) -> tuple[Entries, Remarks]:
-    def field(name: str, parse: Callable[[str], object], dtype: type = int) -> Array:
-        """Each row's value from the best column that has one."""
-        values: Array = np.full(len(table.rows), parse(""), dtype)
-        for position in table.positions(name):
-            if not values.all():
-                values = np.where(values.astype(bool), values, table.parsed(position, parse, dtype))
+    def first(dtype: type, **parsers: Callable[[str], object]) -> Array:
+        """Each row's value from the first of these fields' columns that gives one."""
+        values: Array = np.full(len(table.rows), "" if dtype is object else 0, dtype)
+        for field, parse in parsers.items():
+            for position in table.positions(field):
+                if not values.all():
+                    values = _either(values, table.parsed(position, parse, dtype))
         return values
 
     stars = read_stars(table, scale)
     scales = {table.name: stars.inferred_scale} if stars.inferred_scale else {}
     remarks = Remarks(scales, [*stars.warnings])
     rated = ~np.isnan(stars.values)
-    said = field("status", cells.status)
-    if not table.service.scale and not rated.all():
-        said = _either(said, field("rating", cells.status))
-    unrated = _either(said, np.array(_unrated_status(table, rated, remarks)))
-    imdb_ids = _either(field("imdb_id", cells.identifier), field("link", cells.linked_imdb_id))
-    if not table.service.scale:
-        imdb_ids = _either(imdb_ids, field("title", cells.linked_imdb_id))
+    statuses = np.full(len(rated), Status.RATED)
+    if not rated.all():
+        said = first(int, status=cells.status, rating=cells.status)
+        usual = _unrated_status(table, rated | said.astype(bool), remarks)
+        statuses[~rated] = np.where(said, said, usual)[~rated]
+    imdb_link, tmdb_link = cells.linked_imdb_id, cells.linked_tmdb_id
     entries = Entries(
-        users=field("user", str.strip, object),
-        titles=field("title", str.strip, object),
-        years=field("year", cells.year),
-        movie_ids=field("movie_id", cells.identifier),
-        imdb_ids=imdb_ids,
-        tmdb_ids=_either(field("tmdb_id", cells.identifier), field("link", cells.linked_tmdb_id)),
-        not_films=field("kind", cells.is_not_a_film, bool) | field("series", cells.is_filled, bool),
-        statuses=np.where(rated, Status.RATED, unrated),
+        users=first(object, user=str.strip),
+        titles=first(object, title=str.strip),
+        years=first(int, year=cells.year),
+        movie_ids=first(int, movie_id=cells.identifier),
+        imdb_ids=first(int, imdb_id=cells.identifier, link=imdb_link, title=imdb_link),
+        tmdb_ids=first(int, tmdb_id=cells.identifier, link=tmdb_link),
+        not_films=first(bool, kind=cells.is_not_a_film, series=cells.is_filled),
+        statuses=statuses,
         stars=stars.values,
         times=_times(table, remarks),
     )
@@ -77,19 +77,19 @@ def read_entries(table: Table, scale: float | None = None) -> tuple[Entries, Rem
 
 
 def _either(first: Array, second: Array) -> Array:
-    return np.where(first != 0, first, second)
+    return np.where(first.astype(bool), first, second)
 
 
-def _unrated_status(table: Table, rated: Array, remarks: Remarks) -> Status:
+def _unrated_status(table: Table, told: Array, remarks: Remarks) -> Status:
     """Only its name tells Letterboxd's watched.csv from its watchlist.csv."""
     name = table.name.lower().rsplit("/", 1)[-1]
     for status, words in FILE_NAMES.items():
         if words.search(name):
             return status
-    if table.service in (TYPED, LETTERBOXD_UNRATED) and len(rated) and not rated.any():
+    if table.service in (TYPED, LETTERBOXD_UNRATED) and not told.any():
         remarks.warnings.append(
-            f"{table.name} has no column of your ratings, so its films count as seen. "
-            'If they are still to be seen, put "watchlist" in its name.'
+            f"{table.name} has no ratings under a heading such as Rating, so its films count as "
+            'seen. If they are still to be seen, put "watchlist" in its name.'
         )
     return table.service.unrated or Status.WATCHLIST
 

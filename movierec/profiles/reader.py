@@ -12,12 +12,20 @@ from movierec.arrays import Array
 from movierec.catalog.matching import Matcher
 from movierec.profiles.entries import Entries, Remarks, read_entries
 from movierec.profiles.files import read_files
+from movierec.profiles.headless import NEEDED
 from movierec.profiles.identify import Identifier
-from movierec.profiles.services import LETTERBOXD_DIARY, LETTERBOXD_RATINGS, TYPED, Status
+from movierec.profiles.services import (
+    LETTERBOXD_DIARY,
+    LETTERBOXD_RATINGS,
+    TYPED,
+    VAGUE_TITLES,
+    Status,
+    heading_key,
+)
 from movierec.profiles.sheets import NotAFilmListError, read_sheets
-from movierec.profiles.table import NEEDED, Table, find_table
+from movierec.profiles.table import Table, find_table
 
-# A table of bare names lists films only if this share of them are titles of films.
+# A table of mere "names" lists films only if this share of them are titles of films.
 LEAST_FOUND = 0.25
 MOST_NAMED = 5
 
@@ -91,7 +99,7 @@ class Reader:
             raise NotAFilmListError(f"{table.name} is a list from movierec, not your own ratings.")
         entries, remarks = read_entries(table, self.scale)
         reading = Reading(entries, *self.identifier.identify(entries), remarks)
-        if not table.service.scale and not _lists_films(reading):
+        if table.service is TYPED and not _lists_films(table, reading):
             raise NotAFilmListError(
                 f"{table.name} does not seem to list films: its first row is "
                 f'"{", ".join(table.rows[0])[:80]}". {NEEDED}'
@@ -107,9 +115,9 @@ def _noting(refusals: dict[str, NotAFilmListError], name: str) -> Iterator[None]
         refusals[name] = error
 
 
-def _lists_films(reading: Reading) -> bool:
-    entries = reading.entries
-    if any(map(np.any, (entries.years, entries.movie_ids, entries.imdb_ids, entries.tmdb_ids))):
+def _lists_films(table: Table, reading: Reading) -> bool:
+    headings = {heading_key(table.headings[at]) for at in table.positions("title")}
+    if headings - {*VAGUE_TITLES.split()} or reading.entries.imdb_ids.any():
         return True
     too_new = sum(bool(match and match.too_new) for match in reading.matches)
     known = np.count_nonzero(reading.statuses != Status.NOT_FOUND) + too_new

@@ -20,6 +20,8 @@ class Status(IntEnum):
     RATED = 6
 
 
+# Under these headings, anything might be listed.
+VAGUE_TITLES = "name nom nombre nome naam nazwa nazvanie"
 # For each field, the headings that it goes by, best first, as `heading_key` spells them.
 HEADINGS = {
     "user": "userid",
@@ -27,9 +29,9 @@ HEADINGS = {
     "imdb_id": "const tconst imdbid movieidsimdb idsimdb imdbconst imdbcode imdbnumber",
     "tmdb_id": "tmdbid movieidstmdb idstmdb themoviedbid",
     "link": "imdb imdburl imdblink url link tmdburl tmdblink id",
-    "title": """title movietitle filmtitle filmname moviename titleyear film movie name films movies
+    "title": f"""title movietitle filmtitle filmname moviename titleyear film movie films movies
         titles showtitle personname originaltitle titre titel titulo titolo tytul pelicula filme
-        filmtitel nom nombre nome naam nazwa nazvanie""",
+        filmtitel {VAGUE_TITLES}""",
     "year": """year releaseyear movieyear filmyear yearreleased yearofrelease yr released release
         showyear annee jahr ano anno jaar ar rok god erscheinungsjahr releasedate""",
     "rating": """yourrating yourated myrating myscore yourscore mystars mygrade personalrating

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -26,7 +26,8 @@ LONGEST_LINE = 100_000
 
 JSON_START = re.compile(r"\s*(\{|\[\s*[][{])")
 
-Rows = list[list[str]]
+Row = Sequence[str]
+Rows = list[Row]
 
 
 class NotAFilmListError(MovierecError):
@@ -53,8 +54,9 @@ def read_sheets(file: File) -> list[Sheet]:
 
 
 def _csv(text: str, name: str) -> Rows:
-    def reader(lines: Any, separator: str, strict: bool = False) -> Iterator[list[str]]:
-        return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    def reader(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[Row]:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+        return map(tuple, rows)  # the garbage collector would keep revisiting lists
 
     def lines() -> io.StringIO:
         return io.StringIO(text, newline=None)
@@ -103,7 +105,7 @@ def _workbook(file: File) -> Iterator[Sheet]:
     lines = cells = 0
     for sheet in load_workbook(io.BytesIO(file.data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()
-        rows = []
+        rows: Rows = []
         for row in sheet.iter_rows():
             lines, cells = lines + 1, cells + len(row)
             _check_size(file.name, lines, cells)

@@ -1,7 +1,9 @@
 """Finding the headings in a sheet, and the columns under them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
+from itertools import count
 from operator import itemgetter
 
 import numpy as np
@@ -10,7 +12,7 @@ from msgspec import Struct
 from movierec.arrays import Array
 from movierec.catalog.titles import parse_title
 from movierec.errors import MovierecError
-from movierec.profiles import cells
+from movierec.profiles.headless import with_headings
 from movierec.profiles.services import (
     HEADINGS,
     NAMING_FIELDS,
@@ -19,20 +21,19 @@ from movierec.profiles.services import (
     heading_key,
     identify,
 )
-from movierec.profiles.sheets import MOST_COLUMNS, SAMPLE_ROWS, NotAFilmListError, Rows, Sheet
+from movierec.profiles.sheets import MOST_COLUMNS, SAMPLE_ROWS, Row, Rows, Sheet
 
 KNOWN_HEADINGS = {key for keys in HEADINGS.values() for key in keys.split()}
 NAMING_HEADINGS = {key for field in NAMING_FIELDS for key in HEADINGS[field].split()} - {"id"}
-NEEDED = "A film list needs a column headed Title, IMDb ID or movieId, and usually Year and Rating."
 FILLER = " \t\xa0-:`"
-LETTER = re.compile(r"[^\W\d]")
-TITLE_GOES_ON = re.compile(rf"{LETTER.pattern}|^000")
+FOOTER = re.compile(r"((grand )?totals?|sum|average|avg|count):?", re.IGNORECASE)
+TITLE_GOES_ON = re.compile(r"[^\W\d]|^000")
 
 
 class Table(Struct, frozen=True):
     name: str
     service: Service
-    headings: list[str]
+    headings: Row
     rows: Rows  # each as long as `headings`
 
     def positions(self, field: str) -> list[int]:
@@ -46,24 +47,27 @@ class Table(Struct, frozen=True):
 
     def parsed(self, position: int, parse: Callable[[str], object], dtype: type) -> Array:
         """A column's values. Each distinct cell is parsed once."""
-        column = self.column(position)
-        codes = {cell: code for code, cell in enumerate(set(column))}
+        codes: dict[str, int] = defaultdict(count().__next__)
+        column = map(itemgetter(position), self.rows)
+        coded = np.fromiter(map(codes.__getitem__, column), np.intp, len(self.rows))
         values: Array = np.array([parse(cell) for cell in codes], dtype)
-        return values[np.fromiter(map(codes.__getitem__, column), np.intp, len(column))]
+        return values[coded]
 
 
 def find_table(sheet: Sheet) -> Table:
-    """The sheet without its title rows and blank rows."""
+    """The sheet without its title rows, blank rows and totals."""
     rows = [row for row in sheet.rows if "".join(row).strip(FILLER)]
     if not rows:
         return Table(sheet.name, TYPED, [], [])
+    while len(rows) > 1 and FOOTER.fullmatch(next(filter(None, rows[-1])).strip()):
+        rows.pop()
     top = [row[:MOST_COLUMNS] for row in rows[:SAMPLE_ROWS]]
     header = max(top, key=_likeness_to_header)
     if any(_likeness_to_header(header)) and not _is_title_row(header, top):
         headings, rows = header, [row for row in rows[top.index(header) :] if row != header]
     else:
         rows = rows[1:] if _is_title_row(top[0], top) else rows
-        headings = _guess_headings(sheet.name, [row[:MOST_COLUMNS] for row in rows[:SAMPLE_ROWS]])
+        headings, rows = with_headings(sheet.name, rows)
     table = Table(sheet.name, identify({*map(heading_key, headings)}), headings, rows)
     if {*map(len, rows)} - {len(headings)}:
         titles = table.positions("title")
@@ -75,7 +79,7 @@ def find_table(sheet: Sheet) -> Table:
     return table
 
 
-def _likeness_to_header(row: list[str]) -> tuple[bool, int]:
+def _likeness_to_header(row: Row) -> tuple[bool, int]:
     keys = {*map(heading_key, row)}
     known = len(keys & KNOWN_HEADINGS)
     # "Link,1986" is a film.
@@ -84,47 +88,16 @@ def _likeness_to_header(row: list[str]) -> tuple[bool, int]:
     return identify(keys) is not TYPED, known
 
 
-def _is_title_row(row: list[str], top: Rows) -> bool:
+def _is_title_row(row: Row, top: Rows) -> bool:
     """Whether a lone cell such as "Movies" stands above rows that have several."""
-    filled = [sum(map(bool, each)) for each in (row, *top)]
-    return filled[0] == 1 and 2 * filled.count(1) < len(top) and not parse_title(row[0]).year
+    lone = [each for each in top if sum(map(bool, each)) == 1]
+    return row in lone and 2 * len(lone) < len(top) and not parse_title(row[0]).year
 
 
-def _guess_headings(name: str, rows: Rows) -> list[str]:
-    """Headings for a table that has none, if each column can be only one thing."""
-    width = max(map(len, rows), key=[*map(len, rows)].count)
-    columns = [[row[at] for row in rows if row[at:] and row[at].strip()] for at in range(width)]
-    headings = [_guess_heading(column) for column in columns]
-    first_is_a_film = all(
-        _guess_heading([cell]) != "Title"
-        for cell, heading in zip(rows[0], headings, strict=False)
-        if heading in ("Year", "Rating")
-    )
-    if first_is_a_film and {"Title", "IMDb"} & {*headings} and headings.count("Rating") < 2:
-        return headings
-    raise NotAFilmListError(f'{name} starts with "{", ".join(rows[0])[:120]}". {NEEDED}')
-
-
-def _guess_heading(column: list[str]) -> str:
-    if not column or (len(column) > 5 and column == [str(n + 1) for n in range(len(column))]):
-        return ""
-    tests: dict[str, Callable[[str], object]] = {
-        "IMDb": cells.linked_imdb_id,
-        "Year": lambda cell: len(cell.strip()) == 4 and cells.year(cell),
-        "Date": cells.DATE_LIKE.match,
-        "Rating": lambda cell: 0 <= cells.rating(cell)[0] <= 100,
-        "Title": LETTER.search,
-    }
-    fits = (
-        name for name, test in tests.items() if 2 * sum(map(bool, map(test, column))) > len(column)
-    )
-    return next(fits, "")
-
-
-def _fitted(row: list[str], table: Table, titles: list[int]) -> list[str]:
+def _fitted(given: Row, table: Table, titles: list[int]) -> Row:
     """A row of the table's width. Unquoted commas in a title are put back."""
     width = len(table.headings)
-    row = row + [""] * (width - len(row))
+    row = [*given, *[""] * (width - len(given))]
     while any(cell.strip() for cell in row[width:]):
         at = titles[0] if titles else width
         continues = titles and (at == width - 1 or TITLE_GOES_ON.search(row[at + 1]))

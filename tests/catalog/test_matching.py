@@ -1,0 +1,149 @@
+import csv
+
+import numpy as np
+import pytest
+
+from movierec.catalog.build import build_catalog
+from movierec.catalog.matching import Match, Matcher, Query
+from tests.catalog.films import catalog_of
+
+FILMS = {
+    "Heat (1995)": 900,
+    "Heat (1986)": 5,
+    "Heat, The (2013)": 60,
+    "Emma (1996)": 30,
+    "Emma  (1996)": 20,
+    "Amelie (Fabuleux destin d'Amélie Poulain, Le) (2001)": 500,
+    "Godfather: Part II, The (1974)": 500,
+    "Ocean's Eleven (2001)": 500,
+    "Star Wars: Episode V - The Empire Strikes Back (1980)": 800,
+    "Shawshank Redemption, The (1994)": 999,
+    "William Shakespeare's Romeo + Juliet (1996)": 90,
+    "Dune (2021)": 90,
+    "Blade Runner 2049 (2017)": 90,
+    "Paranormal Activity 2 (2010)": 9,
+    "Precious (2009)": 9,
+    "Moonlight": 9,
+    "Fair Play (2022)": 1,
+    "Nosferatu (2023)": 1,
+}
+
+
+@pytest.fixture(scope="module")
+def matcher():
+    return Matcher(catalog_of(*FILMS, counts=[*FILMS.values()]))
+
+
+def film(start):
+    return next(at for at, title in enumerate(FILMS) if title.startswith(start))
+
+
+@pytest.mark.parametrize(
+    ("title", "year", "meant"),
+    [
+        ("HEAT", 1986, "Heat (1986)"),
+        ("Heat", 1996, "Heat (1995)"),
+        ("Heat", 0, "Heat (1995)"),
+        ("Heat (1986)", 0, "Heat (1986)"),
+        ("Heat, 1986", 0, "Heat (1986)"),
+        ("Heat", 2013, "Heat, The"),
+        ("Amélie", 2001, "Amelie"),
+        ("Le Fabuleux Destin d’Amélie Poulain", 2001, "Amelie"),
+        ("Godfather 2", 1974, "Godfather"),
+        ("Oceans 11", 2001, "Ocean"),
+        ("The Empire Strikes Back", 1980, "Star Wars"),
+        ("Star Wars: The Empire Strikes Back", 1980, "Star Wars"),
+        ("Shawshank Redemtion", 1994, "Shawshank"),
+        ("Romeo & Juliet", 1996, "William"),
+        ("Dune: Part One", 2021, "Dune"),
+        ("Blade Runner 2049", 0, "Blade"),
+        ("Precious: Based on the Novel Push", 2009, "Precious"),
+        ("Moonlight", 2016, "Moonlight"),
+    ],
+)
+def test_spellings_of_one_film(matcher, title, year, meant):
+    assert matcher.match([Query(title, year)])[0].film == film(meant)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        Query("Heat", 2005),
+        Query("Meat", 1995),
+        Query("Dune: Part Two", 2021),
+        Query("Dune: The Prophecy"),
+        Query("Paranormal Activity 3", 2010),
+        Query("Fair Play", 2023),
+        Query("Heat", 1996, has_unknown_id=True),
+        Query("Star Wars: The Holiday Special", 1980),
+    ],
+)
+def test_other_films_are_not_tied(matcher, query):
+    assert matcher.match([query])[0].film == -1
+
+
+def test_ambiguous_and_too_new(matcher):
+    assert matcher.match([Query("Emma", 1996), Query("Nosferatu", 2024)]) == [
+        Match(candidates=(3, 4)),
+        Match(too_new=True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("heat", ["Heat (1995)", "Heat, The", "Heat (1986)"]),
+        ("the heat", ["Heat, The"]),
+        ("heat 1986", ["Heat (1986)"]),
+        ("Heat (1995)", ["Heat (1995)"]),
+        ("blade runner 2049", ["Blade"]),
+        ("shawshank", ["Shawshank"]),
+        ("moonlihgt", ["Moonlight"]),
+        ("id:2", ["Heat (1986)"]),
+        ("tt0100002", ["Heat (1986)"]),
+        ("id:999", []),
+        ("dune 1984", []),
+        ("", []),
+    ],
+)
+def test_search(matcher, text, meant):
+    assert matcher.search(text) == [film(start) for start in meant]
+
+
+def test_suggestions(matcher):
+    assert matcher.suggest("Paranormal Activity 5")[0] == film("Paranormal")
+    assert matcher.suggest("qqqq") == []
+
+
+def test_ids_need_no_index_and_a_shared_one_tells_nothing():
+    catalog = catalog_of("Wife (1953)", "Wife, The (1995)", "Up (2009)", tmdb=[5, 5, 0])
+    matcher = Matcher(catalog, open_index=pytest.fail)
+    assert matcher.by_tmdb(np.array([5, 0])).tolist() == [-1, -1]
+    assert matcher.by_imdb(np.array([100_003, 7])).tolist() == [2, -1]
+
+
+def test_another_services_titles_in_the_full_catalogue(real_data):
+    def rows(path):
+        return list(csv.DictReader((real_data / path).read_text("utf-8").split("\n")))
+
+    def numbers(table, column):
+        return np.array([int(row[column] or 0) for row in table])
+
+    movies, links = rows("ml-latest-catalogue/movies.csv"), rows("ml-latest-catalogue/links.csv")
+    catalog = build_catalog(
+        numbers(movies, "movieId"),
+        [row["title"] for row in movies],
+        [row["genres"].split("|") for row in movies],
+        numbers(links, "imdbId"),
+        numbers(links, "tmdbId"),
+        counts=np.zeros(len(movies), int),
+    )
+    titles = rows("titles/titles.csv")
+    matches = Matcher(catalog).match([Query(row["title"], int(row["year"] or 0)) for row in titles])
+    found = np.array([match.film for match in matches])
+    meant = catalog.find(numbers(titles, "movie_id"))
+    right = (meant >= 0) & (found == catalog.originals[meant])
+    wrong = (found >= 0) & ~right
+    print(f"right {right.sum()} of {(meant >= 0).sum()}; wrong {wrong.sum()} of {len(titles)}")
+    assert right[meant >= 0].mean() >= 0.98
+    assert wrong.mean() <= 0.001

@@ -1,0 +1,46 @@
+import pytest
+
+from movierec.catalog.series import find_series
+from tests.catalog.films import catalog_of
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Toy Story (1995)", "Toy Story 2 (1999)", "Toy Story 3 (2010)"],
+        ["Godfather, The (1972)", "Godfather: Part II, The (1974)"],
+        ["Die Hard (1988)", "Die Hard: With a Vengeance (1995)"],
+        ["Rings: The Fellowship (2001)", "Rings: The Two Towers (2002)"],
+        ["Harry Potter and the Stone (2001)", "Harry Potter and the Hallows: Part 1 (2010)"],
+        ["Alien (1979)", "Aliens (1986)", "Alien³ (1992)"],
+        ["Matrix, The (1999)", "Matrix Reloaded, The (2003)", "Matrix Revolutions, The (2003)"],
+        ["Kill Bill: Vol. 1 (2003)", "Kill Bill: Vol. 2 (2004)"],
+        ["Star Wars: Episode IV - Hope (1977)", "Star Wars: Episode I - Menace (1995)"],
+        ["Mad Max (1979)", "Road Warrior, The (Mad Max 2) (1981)"],
+    ],
+)
+def test_sequels_lead_to_the_earliest_film(titles):
+    series = find_series(catalog_of("Heat (1995)", *reversed(titles)))
+    assert series.firsts.tolist() == [-1, *[len(titles)] * len(titles)]
+    assert series.numbers.tolist() == [-1, *[0] * len(titles)]
+
+
+@pytest.mark.parametrize(
+    ("titles", "genres"),
+    [
+        (["Apollo (1990)", "Apollo 13 (1995)"], {}),
+        (["District, The (2004)", "District 9 (2009)"], {}),
+        (["Psycho (1960)", "Psycho (1998)"], {}),
+        (["Ocean's Eleven (1980)", "Ocean's Eleven (2001)"], {}),
+        (["Rocky II (1979)", "Rocky (1990)"], {}),
+        (["Robin Hood: Prince (1991)", "Robin Hood: Men in Tights (1993)"], {1: "Comedy"}),
+        (["Mars: Red (2001)", "Mars: Dead (2003)"], dict.fromkeys((0, 1), "Documentary")),
+    ],
+)
+def test_namesakes_and_remakes_are_no_sequels(titles, genres):
+    assert find_series(catalog_of(*titles, genres=genres)).firsts.tolist() == [-1, -1]
+
+
+def test_a_sequel_continues_the_latest_version():
+    catalog = catalog_of("Fly, The (1958)", "Fly, The (1986)", "Fly II, The (1989)")
+    assert find_series(catalog).firsts.tolist() == [-1, 1, 1]

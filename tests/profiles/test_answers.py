@@ -1,0 +1,53 @@
+import csv
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from movierec.errors import MovierecError
+from movierec.profiles.answers import ANSWERS, save_answer
+from movierec.profiles.services import Status
+from tests.catalog.films import catalog_of
+
+
+def test_answers_are_read_back_and_the_latest_counts(exports):
+    path = exports.folder / "MyRatings" / ANSWERS
+    for answer in [
+        (0, Status.RATED, 2),
+        (0, Status.RATED, 4.5),
+        (1, Status.SEEN),
+        (2, Status.WATCHLIST),
+        (2, Status.NOT_INTERESTED),
+        (3, Status.WATCHLIST),
+    ]:
+        save_answer(path, exports.catalog, *answer)
+    assert exports.said(path.parent) == {1: 4.5, 2: "seen", 3: "unwanted", 4: "watchlist"}
+
+
+def test_a_file_resaved_by_a_spreadsheet_loses_nothing(exports):
+    resaved = (
+        "Title;Movie_ID;status;rating;rated_at;Notes\r\nHeat;6;rated;3,5;31.01.2024 20:00;so, so"
+    )
+    path = exports.write(resaved.encode("utf-16"), ANSWERS)
+    save_answer(path, exports.catalog, 0, Status.RATED, 5)
+    assert exports.said(path) == {6: 3.5, 1: 5}
+    assert '"so, so"' in path.read_text("utf-8")
+
+
+def test_no_cell_is_a_formula(tmp_path):
+    save_answer(path := tmp_path / ANSWERS, catalog_of("=1+1 (2000)"), 0, Status.SEEN)
+    [row] = csv.DictReader(path.read_text("utf-8-sig").splitlines())
+    assert row["title"] == "'=1+1"
+
+
+def test_another_file_of_that_name_is_left_alone(exports):
+    path = exports.write("Title,Rating\nHeat,9", ANSWERS)
+    with pytest.raises(MovierecError, match="another name"):
+        save_answer(path, exports.catalog, 0, Status.SEEN)
+    assert path.read_text() == "Title,Rating\nHeat,9"
+
+
+def test_writers_at_once_lose_no_answer(exports):
+    path = exports.folder / ANSWERS
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda film: save_answer(path, exports.catalog, film, Status.SEEN), range(8)))
+    assert len(exports.said(path)) == 8
