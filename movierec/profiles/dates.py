@@ -19,11 +19,14 @@ COUNT = re.compile(r"\d{5}(?:[.,]\d+)?|\d{9,13}(?:[.,]\d+)?")
 
 
 def read_timestamps(column: list[str]) -> Array:
-    """Quick for a column of plain numbers, which is what the data set's own layout has."""
+    """Unlike among dates, any plain number here counts seconds."""
     try:
-        numbers = np.fromiter(map(float, column), float, len(column))
+        return as_seconds(np.array(column, float))
     except ValueError:
         return read_dates(column)
+
+
+def as_seconds(numbers: Array) -> Array:
     seconds = np.where(numbers > LAST_SECOND, numbers / 1000, numbers)
     return np.where((seconds > 0) & (seconds < LAST_SECOND), seconds, 0).astype(np.int64)
 

@@ -1,8 +1,8 @@
 """Tables that were typed without headings, and lists with one film to a line."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
-from statistics import mode
 
 from movierec.profiles import cells
 from movierec.profiles.sheets import MOST_COLUMNS, SAMPLE_ROWS, NotAFilmListError, Row, Rows
@@ -26,7 +26,7 @@ TESTS: dict[str, Callable[[str], object]] = {
 
 def with_headings(name: str, rows: Rows) -> tuple[Row, Rows]:
     """Headings for the rows, if each column can be only one thing."""
-    width = min(mode(map(len, rows[:SAMPLE_ROWS])), MOST_COLUMNS)
+    [(width, _)] = Counter(min(len(row), MOST_COLUMNS) for row in rows[:SAMPLE_ROWS]).most_common(1)
     if width == 1:
         return ("Name", "Rating"), [_split_line(", ".join(row).strip()) for row in rows]
     sample = [row for row in rows[:SAMPLE_ROWS] if len(row) >= width]

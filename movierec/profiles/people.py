@@ -59,8 +59,8 @@ def histories(reading: Reading, catalog: Catalog, people: Array, count: int) -> 
     wished = by_person(entries.statuses == Status.WATCHLIST)
     unwanted = [films[own] for own in by_person(entries.statuses == Status.NOT_INTERESTED)]
     for person, candidates in _namesakes(reading, people).items():
-        known = films[np.append(seen[person], wished[person])]
-        unwanted[person] = np.union1d(unwanted[person], np.setdiff1d(candidates, known))
+        refused = {*unwanted[person], *candidates} - {*films[seen[person]], *films[wished[person]]}
+        unwanted[person] = np.array(sorted(refused), int)
     return [
         History(films[own], entries.stars[own], entries.times[own], films[wishes], refused)
         for own, wishes, refused in zip(seen, wished, unwanted, strict=True)

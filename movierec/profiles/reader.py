@@ -14,11 +14,13 @@ from movierec.profiles.entries import Entries, Remarks, read_entries
 from movierec.profiles.files import read_files
 from movierec.profiles.headless import NEEDED
 from movierec.profiles.identify import Identifier
+from movierec.profiles.numeric import read_numeric
 from movierec.profiles.services import (
     LETTERBOXD_DIARY,
     LETTERBOXD_RATINGS,
     TYPED,
     VAGUE_TITLES,
+    Service,
     Status,
     heading_key,
 )
@@ -74,8 +76,12 @@ class Reader:
         )
 
     def _export(self, path: Path) -> list[Reading]:
-        parts, refusals = [], dict[str, NotAFilmListError]()
+        parts: list[tuple[Service | None, Reading]] = []
+        refusals: dict[str, NotAFilmListError] = {}
         for file in read_files(path):
+            if entries := read_numeric(file):
+                parts.append((None, self._identified(entries, Remarks({}, []))))
+                continue
             with _noting(refusals, file.name):
                 for sheet in read_sheets(file):
                     with _noting(refusals, sheet.name):
@@ -97,14 +103,16 @@ class Reader:
             table = replace(table, service=replace(table.service, rating=""))
         elif table.service.unrated is None:
             raise NotAFilmListError(f"{table.name} is a list from movierec, not your own ratings.")
-        entries, remarks = read_entries(table, self.scale)
-        reading = Reading(entries, *self.identifier.identify(entries), remarks)
+        reading = self._identified(*read_entries(table, self.scale))
         if table.service is TYPED and not _lists_films(table, reading):
             raise NotAFilmListError(
                 f"{table.name} does not seem to list films: its first row is "
                 f'"{", ".join(table.rows[0])[:80]}". {NEEDED}'
             )
         return reading
+
+    def _identified(self, entries: Entries, remarks: Remarks) -> Reading:
+        return Reading(entries, *self.identifier.identify(entries), remarks)
 
 
 @contextmanager

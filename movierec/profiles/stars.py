@@ -54,7 +54,7 @@ def _converted(
 
 def _infer_scale(table: Table, position: int, bare: Array, tops: Array) -> float:
     """The smallest usual scale that holds the bare numbers, unless cells like 8/10 name one."""
-    named = np.unique(tops[(tops > 0) & (tops < PERCENT)]).tolist()
+    named = list(set(tops[(tops > 0) & (tops < PERCENT)].tolist()))
     scales = [*named[: len(named) == 1], *table.service.scales]
     scale = next((scale for scale in scales if np.nanmax(bare) <= scale), scales[-1])
     smaller = max((other for other in table.service.scales if other < scale), default=0)

@@ -128,7 +128,16 @@ def test_several_people(exports):
     assert [len(films) for films in listed_per_user(exports.read(path)).values()] == [1, 0, 2]
 
 
+@pytest.mark.parametrize(
+    ("row", "users"), [("007,6,4", ["7", "007"]), ("8,6,", ["7", "8"]), ("8,6,4,", ["7", "8"])]
+)
+def test_an_irregular_row_of_the_data_sets_layout(exports, row, users):
+    reading = exports.read(exports.write(f"userId,movieId,rating\n7,16,3\n{row}"))
+    assert list(history_per_user(reading, exports.catalog)) == users
+
+
 FORMATS = {
+    "userId,movieId,rating,timestamp": "1,{id},{stars},{time}",
     "movieId,rating,timestamp": "{id},{stars},{time}",
     "Const,Your Rating,Date Rated": "tt{imdb:07},{ten},2020-01-{day:02}",
     f"{LETTERBOXD},Rating": '2020-01-{day:02},"{title}",{year},x,{stars}',
