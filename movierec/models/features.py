@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from movierec.arrays import Array
+from movierec.catalog.series import Series
 from movierec.datasets.dataset import Genome
 from movierec.datasets.terms import Terms
 
@@ -13,6 +14,7 @@ class Features(Struct, frozen=True):
     ngrams: Terms  # the words and word pairs of a film's genres and tags
     tags: Terms  # whole tags: the genome's most relevant, or else the users' commonest
     title_words: Terms
+    series: Series
     audiences: Array  # films × genres: which way a film's raters lean, at length one
     genome: Genome
     genome_mean: Array  # over the scored films

@@ -9,6 +9,7 @@ from sklearn.preprocessing import normalize
 
 from movierec.arrays import Array, SparseRows, Texts, half_precision, unit_rows
 from movierec.catalog.films import Catalog
+from movierec.catalog.series import find_series
 from movierec.datasets.dataset import Dataset, Genome, Tags
 from movierec.datasets.details import Details
 from movierec.datasets.terms import Terms
@@ -26,6 +27,7 @@ def build_features(dataset: Dataset) -> Features:
         ngrams=_ngrams(catalog, tags, names),
         tags=_weighted(tags, names),
         title_words=_weighted(*_words(catalog.titles.tolist(), ENGLISH_STOP_WORDS | NUMBERING)),
+        series=find_series(catalog),
         audiences=_audiences(dataset),
         genome=genome,
         genome_mean=genome.relevance.sum(axis=0) / max(len(genome.films), 1),

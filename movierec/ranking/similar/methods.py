@@ -104,7 +104,8 @@ class Library(Struct, frozen=True):
         catalog, features, details = self.catalog, self.features, self.details
         genres = signals.genres(catalog, film)
         weighted = [
-            (0.30, signals.series(features.title_words, genres, film)),
+            (0.15, signals.series(features, film)),
+            (0.20, signals.titles(features.title_words, genres, film)),
             (0.10, signals.rare_names(details.directors, film, "director: ")),
             (0.10, signals.rare_names(details.actors, film, "cast: ")),
             (0.15, signals.rare_names(details.keywords, film, "plot: ")),

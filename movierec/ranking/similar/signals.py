@@ -85,7 +85,14 @@ def sigmoid_kernel(terms: Terms, film: int) -> Signal:
     return Signal(np.tanh(dots.scores.astype(np.float64) / len(terms.names) + 1), dots.shared)
 
 
-def series(title_words: Terms, genres: Signal, film: int) -> Signal:
+def series(features: Features, film: int) -> Signal:
+    numbers = features.series.numbers
+    if film >= len(numbers) or numbers[film] < 0:
+        return SILENT
+    return Signal(numbers == numbers[film], lambda other: "series")
+
+
+def titles(title_words: Terms, genres: Signal, film: int) -> Signal:
     """One word in common means little, and less between films of unlike genres."""
     words = overlap(title_words, film, "title: ")
     return Signal(words.scores**2 * genres.scores[: len(words.scores)], words.shared)
