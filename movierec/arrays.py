@@ -17,6 +17,12 @@ def top_k(scores: Array, k: int | None = None) -> Array:
     return contenders[np.argsort(-scores[contenders], kind="stable")[:k]]
 
 
+def top_columns(scores: Array, k: int) -> Array:
+    """The columns of each row's k highest scores, in no particular order."""
+    k = min(k, scores.shape[1])
+    return np.argpartition(scores, -k, axis=1)[:, -k:]
+
+
 def lookup(keys: Array, wanted: Array) -> Array:
     """The position of each wanted value in the sorted `keys`, or -1."""
     if not len(keys):
@@ -34,6 +40,12 @@ def unit_rows(matrix: Array) -> Array:
 def half_precision(values: Array) -> Array:
     """Weights rounded so that storing them in 16 bits loses nothing more."""
     return np.ascontiguousarray(values, np.float16).astype(np.float32)
+
+
+def coarse(values: Array) -> Array:
+    """Weights rounded to within 1%, which no list shows and which makes them compress."""
+    mantissas, exponents = np.frexp(np.asarray(values, np.float32))
+    return half_precision(np.ldexp(np.round(mantissas * 128) / 128, exponents))
 
 
 class Texts(Struct, frozen=True):

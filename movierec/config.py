@@ -31,12 +31,12 @@ class Paths(Section, frozen=True):
 
 
 class RbmSettings(Section, frozen=True):
-    hidden_units: Annotated[int, Meta(ge=1, le=4096)] = 64
-    epochs: Epochs = 5
-    fine_tune_epochs: Epochs = 40
+    hidden_units: Annotated[int, Meta(ge=1, le=4096)] = 128
+    epochs: Epochs = 3
+    fine_tune_epochs: Epochs = 30
     batch_size: Count = 64
-    learning_rate: Rate = 0.003
-    weight_decay: Annotated[float, Meta(ge=0, le=1)] = 0.01
+    learning_rate: Rate = 0.05
+    weight_decay: Annotated[float, Meta(ge=0, le=1)] = 0.3
 
 
 class Config(Section, frozen=True):

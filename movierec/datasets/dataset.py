@@ -19,6 +19,11 @@ class Ratings(Struct, frozen=True):
     def __len__(self) -> int:
         return len(self.user_ids)
 
+    def sample(self, most_ratings: int, rng: "np.random.Generator") -> Array:
+        """Whole people, drawn at random until one more would pass the limit."""
+        people = rng.permutation(np.flatnonzero(self.stars.sizes <= most_ratings))
+        return people[np.cumsum(self.stars.sizes[people]) <= most_ratings]
+
     def of(self, people: Array) -> "Ratings":
         """The ratings of the people at these positions."""
         people = np.sort(people)

@@ -2,8 +2,10 @@
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from movierec.arrays import Array
+from movierec.datasets.dataset import Ratings
 
 LOWEST, HIGHEST = 0.5, 5.0
 LIKE, DISLIKE = 4.0, 2.5
@@ -31,3 +33,26 @@ class History(Struct, frozen=True):
     def only(self, kept: Array) -> "History":
         """The part of this history that a mask keeps."""
         return History(self.films[kept], self.stars[kept], self.times[kept])
+
+    def adding(self, film: int, stars: float) -> "History":
+        """With one more rating, undated, in place of any that the film had."""
+        rest = self.only(self.films != film)
+        place = np.searchsorted(rest.films, film)
+        return replace(
+            self,
+            films=np.insert(rest.films, place, film),
+            stars=np.insert(rest.stars, place, stars),
+            times=np.insert(rest.times, place, 0),
+        )
+
+
+def history_of(ratings: Ratings, person: int) -> History:
+    """The history of one person of a data set."""
+    films, stars = ratings.stars.row(person)
+    start = ratings.stars.starts[person]
+    times = ratings.times[start : start + len(films)]
+    return History(films.astype(np.intp), stars.astype(np.float32), times.astype(np.int64))
+
+
+def histories_of(ratings: Ratings, people: Array) -> list[History]:
+    return [history_of(ratings, person) for person in people]

@@ -66,6 +66,13 @@ def fingerprint(path: Path) -> str:
         return _checksum(file, path.stat().st_size).hex()
 
 
+def stamp(path: Path) -> str:
+    """A saved file's own checksum, which identifies it without reading it all."""
+    with path.open("rb") as file:
+        file.seek(max(path.stat().st_size - WORD, 0))
+        return file.read().hex()
+
+
 def cached(path: Path, key: str, record: type[Record], build: Callable[[], Record]) -> Record:
     """What `build` returns, kept at `path` until `key` or movierec's version changes."""
     form = Format(f"cache of {key} by {__version__}", 1, record, "delete it")

@@ -1,0 +1,74 @@
+"""The ways of scoring every film for a batch of people."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from movierec.arrays import Array, top_columns
+from movierec.models.model import Model
+from movierec.models.opinions import Opinions
+from movierec.models.signals import Signals
+
+SHORTLIST = 200
+# The plain sum that draws up the shortlist, and orders the films that miss it.
+ROUGH_SPREADS = {
+    "ridge": 1.0,
+    "ridge_last_5": 0.5,
+    "ridge_last_25": 0.5,
+    "follows_last_2": 0.3,
+    "content": 0.2,
+    "titles": 0.15,
+}
+ROUGH_RBM, ROUGH_AVERAGE = 1.0, 0.5
+TIE_BREAK = 1e-4
+
+
+class Method(StrEnum):
+    BLEND = "blend"
+    RBM = "rbm"
+    USER_KNN = "user-knn"
+    CONTENT = "content"
+    POPULAR = "popular"
+
+
+def score(model: Model, method: Method, opinions: Opinions, allowed: Array) -> Array:
+    """People × films, higher being better. Only the scores of `allowed` films mean anything."""
+    crowd = opinions.crowd
+    tie_break = TIE_BREAK * (crowd.averages + crowd.fame)
+    match method:
+        case Method.BLEND:
+            return _blend(model, opinions, allowed)
+        case Method.RBM:
+            everything = np.broadcast_to(np.arange(allowed.shape[1]), allowed.shape)
+            return Signals(opinions, everything).score(model.adjustment)
+        case Method.USER_KNN:
+            return np.asarray(np.add(opinions.neighbours, tie_break))
+        case Method.CONTENT:
+            return np.asarray(
+                np.add(opinions.spread("content") * np.exp(crowd.fame / 2), tie_break / 100)
+            )
+        case Method.POPULAR:
+            return np.broadcast_to(crowd.likes + crowd.averages / 10, allowed.shape)
+
+
+def rough_scores(opinions: Opinions) -> Array:
+    rough: Array = ROUGH_RBM * opinions.rbm + ROUGH_AVERAGE * opinions.crowd.averages
+    rough += opinions.unit(opinions.neighbours) * opinions.neighbours
+    for name, weight in ROUGH_SPREADS.items():
+        scores = opinions.spread(name)
+        rough += weight * opinions.unit(scores) * scores
+    return rough
+
+
+def shortlist(scores: Array, allowed: Array) -> Array:
+    """People × candidates. Where few films are allowed, others fill the row."""
+    return top_columns(np.where(allowed, scores, -np.inf), SHORTLIST)
+
+
+def _blend(model: Model, opinions: Opinions, allowed: Array) -> Array:
+    scores = rough_scores(opinions)
+    films = shortlist(scores, allowed)
+    refined = Signals(opinions, films).score(model.blend)
+    scores += refined.min(axis=1, keepdims=True) - scores.max(axis=1, keepdims=True) - 1
+    np.put_along_axis(scores, films, refined, axis=1)
+    return scores

@@ -1,0 +1,52 @@
+"""The trained model, as it is stored."""
+
+from msgspec import Struct
+
+from movierec.arrays import Array, SparseRows
+from movierec.catalog.films import Catalog
+from movierec.models.crowd import Crowd
+from movierec.models.features import Features
+from movierec.models.neighbours import Neighbours
+from movierec.models.ranker import Ranker
+from movierec.models.rbm import Rbm
+from movierec.models.stars import Spread
+from movierec.storage.records import Format
+
+
+class Links(Struct, frozen=True):
+    """Row f of each table says how much seeing film f speaks for each other film."""
+
+    content: SparseRows  # the k films most like it
+    titles: SparseRows  # films that share rare words of its title
+    ridge: SparseRows  # the largest weights of the item-to-item ridge regression
+    follows: SparseRows  # films that people rated soon after it
+
+
+class Experts(Struct, frozen=True):
+    """Everything that is fitted to the ratings directly."""
+
+    crowd: Crowd
+    links: Links
+    neighbours: Neighbours
+    rbm: Rbm
+    star_features: Array  # films × features
+
+
+class Origin(Struct, frozen=True):
+    name: str
+    ratings: int
+    people: int
+    data_key: str  # identifies the ingested data set; empty for the starter data
+
+
+class Model(Struct, frozen=True):
+    origin: Origin
+    catalog: Catalog
+    features: Features
+    experts: Experts
+    blend: Ranker
+    adjustment: Ranker  # the RBM's score and the four published adjustments
+    spread: Spread
+
+
+MODEL = Format("model", 1, Model, "run `movierec train`, or delete it to use the starter")

@@ -1,0 +1,86 @@
+"""Fitting every expert to one set of people."""
+
+from collections.abc import Callable
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.config import Config
+from movierec.datasets.dataset import Dataset, Ratings
+from movierec.datasets.details import Details
+from movierec.models.model import Experts, Links
+from movierec.training.content import Content
+from movierec.training.crowd import fit_crowd
+from movierec.training.cuts import Cut
+from movierec.training.features import build_features
+from movierec.training.follows import fit_follows
+from movierec.training.lessons import Lessons, fit_rbm
+from movierec.training.neighbours import RowMaker, fit_neighbours
+from movierec.training.ridge import Ridge
+from movierec.training.stars import StarFeatures
+
+
+class Limits(Struct, frozen=True):
+    """What keeps time and memory bounded, however large the data."""
+
+    core_films: int = 12_000
+    ridge_links: int = 200
+    follow_links: int = 60
+    pool_ratings: int = 4_000_000  # for user KNN, the order of ratings and the star features
+    rbm_rows: int = 40_000
+
+
+class Tuning(Struct, frozen=True):
+    """The settings that depend on the data."""
+
+    ridge_penalty: float
+    verdict_scale: float
+
+
+class ExpertFitter:
+    """Holds what the films' content gives, which is the same whoever is fitted."""
+
+    def __init__(self, dataset: Dataset, details: Details, config: Config, limits: Limits) -> None:
+        self._catalog, self._config, self._limits = dataset.catalog, config, limits
+        self.features = build_features(dataset)
+        crowd = fit_crowd(dataset.catalog, dataset.ratings, limits.core_films)
+        content = Content(dataset, self.features, details, crowd)
+        self._subject = content.summary
+        self._content, self._titles = content.links(config.content_k), content.title_links()
+
+    def fit(
+        self,
+        ratings: Ratings,
+        tuning: Tuning | list[Cut],
+        rng: np.random.Generator,
+        report: Callable[[float], None],
+    ) -> tuple[Experts, Tuning]:
+        """Given held-out people in place of a tuning, choose the one that suits them."""
+        config, limits = self._config, self._limits
+        crowd = fit_crowd(self._catalog, ratings, limits.core_films)
+        pool = ratings.of(ratings.sample(limits.pool_ratings, rng))
+        maker = RowMaker(self._content, crowd.core)
+        neighbours = fit_neighbours(pool, crowd, maker, config.user_k)
+        stars = StarFeatures(neighbours, crowd, self._subject)
+        follows = fit_follows(pool, crowd.core, limits.follow_links, rng)
+        report(0.2)
+
+        ridge = Ridge(ratings.stars, crowd.core)
+        if not isinstance(tuning, Tuning):
+            tuning = Tuning(ridge.best_penalty(tuning), stars.best_scale(tuning))
+        weights = ridge.links(tuning.ridge_penalty, limits.ridge_links)
+        del ridge
+        report(0.5)
+
+        lessons = Lessons(ratings, pool.user_ids, neighbours, maker)
+        rbm = fit_rbm(
+            lessons,
+            len(ratings),
+            config.rbm,
+            limits.rbm_rows,
+            rng,
+            lambda done: report(0.5 + done / 2),
+        )
+        report(1)
+        links = Links(self._content, self._titles, weights, follows)
+        return Experts(crowd, links, neighbours, rbm, stars.at(tuning.verdict_scale)), tuning

@@ -1,0 +1,77 @@
+"""The rows that the RBM learns from, made a batch at a time."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from movierec.arrays import Array, lookup, unit_rows
+from movierec.config import RbmSettings
+from movierec.datasets.dataset import Ratings
+from movierec.models.neighbours import Neighbourhood, Neighbours
+from movierec.models.rbm import Rbm
+from movierec.models.tastes import preference
+from movierec.profiles.history import histories_of
+from movierec.training.cuts import Cut, practice_cut
+from movierec.training.neighbours import RowMaker
+from movierec.training.rbm import Lesson, RbmTrainer
+
+# The weight decay setting holds for this many people. More people need less of it.
+REFERENCE_PEOPLE = 500
+CENTRING_PEOPLE = 512
+
+
+class Lessons:
+    def __init__(self, ratings: Ratings, pool_ids: Array, pool: Neighbours, maker: RowMaker):
+        self._ratings, self._pool, self._maker = ratings, pool, maker
+        self._places = lookup(pool_ids, ratings.user_ids)
+
+    def make(self, people: Array, rng: np.random.Generator | None = None) -> Lesson:
+        """From whole histories or, given `rng`, from a random part of each."""
+        core, histories = self._maker.core, histories_of(self._ratings, people)
+        cuts = [practice_cut(one, rng) if rng else Cut(one, one) for one in histories]
+        rows = self._maker.rows([cut.shown for cut in cuts])
+        # Left among their own neighbours, a person would be shown the answers.
+        peers = Neighbourhood(self._pool, rows, self._places[people]).preference()
+        # Films outside the core fall into a last column, which is then dropped.
+        seen = np.zeros((len(people), len(core) + 1), bool)
+        wanted = np.zeros(seen.shape, np.float32)
+        for row, (shown, hidden) in enumerate(cuts):
+            seen[row, lookup(core, shown.films)] = True
+            wanted[row, lookup(core, hidden.films)] = preference(hidden.stars)
+        return Lesson(unit_rows(rows), peers.take(core, axis=1), seen[:, :-1], wanted[:, :-1])
+
+
+def fit_rbm(
+    lessons: Lessons,
+    people: int,
+    settings: RbmSettings,
+    most_rows: int,
+    rng: np.random.Generator,
+    report: Callable[[float], None],
+) -> Rbm:
+    sample = lessons.make(rng.permutation(people)[:CENTRING_PEOPLE])
+    trainer = RbmTrainer(sample.own.mean(axis=0), sample.peers.mean(axis=0), settings, rng)
+    epochs = np.array([settings.epochs, settings.fine_tune_epochs])
+    rows = epochs * min(people, most_rows / max(epochs.sum(), 1))
+    size = min(settings.batch_size, people)
+    steps = np.ceil(rows / size).astype(int).tolist()
+    decay = settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, 5000)
+
+    def stream(count: int, done: int, cutter: np.random.Generator | None) -> Iterator[Lesson]:
+        rounds = [rng.permutation(people) for _ in range(count * size // people + 1)]
+        order = np.concatenate(rounds)[: count * size].reshape(count, size)
+        # The next lesson is made while TensorFlow learns from this one.
+        with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as maker:
+            coming = maker.submit(lessons.make, order[0], cutter) if count else None
+            for step in range(1, count + 1):
+                assert coming
+                lesson = coming.result()
+                coming = maker.submit(lessons.make, order[step % count], cutter)
+                report((done + step) / sum(steps))
+                yield lesson
+
+    trainer.contrast(stream(steps[0], 0, None), steps[0], decay)
+    trainer.fine_tune(stream(steps[1], steps[0], rng.spawn(1)[0]), steps[1], decay)
+    return trainer.result()

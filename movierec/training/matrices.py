@@ -1,0 +1,74 @@
+"""Large matrices a block at a time, on every core."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
+from threadpoolctl import threadpool_limits
+
+from movierec.arrays import Array, SparseRows, coarse, top_columns
+
+BLOCK = 256
+# Each holds a block in memory.
+THREADS = min(os.cpu_count() or 1, 8)
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, items))
+
+
+def blocks(size: int) -> list[slice]:
+    return [slice(start, min(start + BLOCK, size)) for start in range(0, size, BLOCK)]
+
+
+def as_scipy(rows: SparseRows, values: Array | None = None) -> sparse.csr_array:
+    # SciPy would widen every column number to match 64-bit starts.
+    starts, values = rows.starts.astype(np.int32), rows.values if values is None else values
+    parts = values.astype(np.float32, copy=False), rows.columns, starts
+    return sparse.csr_array(parts, (len(rows), rows.width))
+
+
+def strongest_links(
+    block_of: Callable[[slice], Array], sources: Array, targets: Array, k: int, size: int
+) -> sparse.csr_array:
+    """A size × size table of each source's k largest weights, other than to itself.
+
+    `block_of` gives the dense weights from a slice of the sources to all the targets.
+    """
+
+    def prune(block: slice) -> tuple[Array, Array]:
+        weights = block_of(block)
+        weights[sources[block, None] == targets] = 0
+        best = top_columns(np.abs(weights), k)
+        return targets[best].astype(np.int32), np.take_along_axis(weights, best, axis=1)
+
+    columns, weights = map(
+        np.concatenate, zip(*in_parallel(prune, blocks(len(sources))), strict=True)
+    )
+    rows = np.repeat(sources.astype(np.int32), columns.shape[1])
+    return sparse.csr_array((weights.ravel(), (rows, columns.ravel())), (size, size), np.float32)
+
+
+def stored(links: sparse.csr_array) -> SparseRows:
+    links.data = coarse(links.data)
+    links.eliminate_zeros()
+    links.sort_indices()
+    return SparseRows(
+        links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data, links.shape[1]
+    )
+
+
+def principal_axes(matrix: sparse.csr_array | Array, dimensions: int) -> Array:
+    """Columns × dimensions: the directions along which the rows vary most."""
+    if not min(matrix.shape):
+        return np.zeros((matrix.shape[1], 0), np.float32)
+    axes = randomized_svd(matrix, min(dimensions, *matrix.shape), n_iter=2, random_state=0)[2]
+    return np.ascontiguousarray(axes.T, np.float32)

@@ -1,0 +1,67 @@
+"""Learning the final adjustment, with a listwise softmax loss."""
+
+from typing import Any
+
+import numpy as np
+from msgspec.structs import replace
+
+from movierec.arrays import Array
+from movierec.models.ranker import Ranker
+from movierec.profiles.history import DISLIKE, LIKE
+from movierec.training.rehearsal import Shortlists
+from movierec.training.tensors import adam, compiled, tf
+
+STEPS, BATCH, RATE, DECAY = 500, 64, 0.01, 0.5
+# A film known to be disliked competes with the liked ones as this many films would.
+DISLIKE_WEIGHT = 8
+LIKES_COUNTED = 10
+TRAINED = ("direct_weights", "hidden_weights", "hidden_bias", "output_weights")
+
+
+def fit_ranker(
+    lists: Shortlists, signals: tuple[str, ...], units: int, rng: np.random.Generator
+) -> Ranker:
+    start = _untrained(lists.signals, signals, units, rng)
+    variables = {name: tf.Variable(getattr(start, name)) for name in TRAINED}
+    ranker, weights = replace(start, **variables), list(variables.values())
+    optimizer = adam(weights, RATE, DECAY, STEPS)
+
+    liked = lists.allowed & (lists.stars >= LIKE)
+    likes = liked.sum(axis=1, keepdims=True)
+    wanted = (liked * likes.clip(max=LIKES_COUNTED) / likes.clip(min=1)).astype(np.float32)
+    handicaps = np.log(DISLIKE_WEIGHT) * ((lists.stars > 0) & (lists.stars <= DISLIKE))
+    handicaps = np.where(lists.allowed, handicaps, -30).astype(np.float32)
+
+    def step(table: Any, wanted: Any, handicaps: Any) -> None:
+        rows = tf.reshape(tf.cast(table, tf.float32), (-1, len(signals)))
+        with tf.GradientTape() as tape:
+            scores = tf.reshape(ranker.forward(rows, tf), tf.shape(wanted)) + handicaps
+            loss = -tf.reduce_sum(wanted * tf.nn.log_softmax(scores)) / BATCH
+        optimizer.apply(tape.gradient(loss, weights), weights)
+
+    step = compiled(step)
+    useful = np.flatnonzero(likes)
+    order = rng.permutation(np.resize(useful, STEPS * BATCH)) if len(useful) else useful
+    for batch in order.reshape(-1, BATCH):
+        step(lists.signals[batch], wanted[batch], handicaps[batch])
+    return replace(start, **{name: variable.numpy() for name, variable in variables.items()})
+
+
+def _untrained(
+    table: Array, signals: tuple[str, ...], units: int, rng: np.random.Generator
+) -> Ranker:
+    rows = table.reshape(-1, len(signals))
+    sample = rows[rng.integers(len(rows), size=200_000)].astype(np.float32)
+    # With nothing to learn from, the RBM's order stands.
+    direct = 0.3 * np.array([[name == "rbm"] for name in signals], np.float32)
+    return Ranker(
+        signals,
+        lowest=sample.min(axis=0),
+        highest=sample.max(axis=0),
+        centre=sample.mean(axis=0),
+        scale=np.where(np.ptp(sample, axis=0) > 0, sample.std(axis=0), 1),
+        direct_weights=direct,
+        hidden_weights=rng.standard_normal((len(signals), units), np.float32) / len(signals) ** 0.5,
+        hidden_bias=np.zeros(units, np.float32),
+        output_weights=0.02 * rng.standard_normal((units, 1), np.float32),
+    )
