@@ -1,15 +1,20 @@
 """What a home holds, each part opened when it is first needed."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
 
 from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
+from movierec.catalog.series import Series, find_series
 from movierec.datasets.dataset import DATASET, Dataset
 from movierec.datasets.details import Details
 from movierec.datasets.joining import join_details, metadata_key
-from movierec.home import STARTER_DATA, Home
-from movierec.storage import mapped
+from movierec.home import STARTER_DATA, STARTER_MODEL, Home
+from movierec.models.model import MODEL, Model
+from movierec.storage import archive, mapped
+from movierec.storage.records import Record
 
 
 class Workspace:
@@ -25,35 +30,65 @@ class Workspace:
         return mapped.cached(self.home.cache / "starter-data.bin", key, Dataset, _starter_dataset)
 
     @property
-    def catalog(self) -> Catalog:
-        """The films that answers are about."""
-        return self.dataset.catalog
+    def data_key(self) -> str:
+        """Identifies the ingested data set; empty while there is none."""
+        return mapped.stamp(self.home.dataset) if self.home.dataset.exists() else ""
 
     @cached_property
-    def catalog_key(self) -> str:
-        """Changes whenever the catalogue does; the key for caches derived from it."""
-        return mapped.fingerprint(self.home.dataset if self.home.dataset.exists() else STARTER_DATA)
+    def model_path(self) -> Path:
+        """The trained model, or the starter until there is one."""
+        trained = self.home.model
+        return trained if trained.exists() or trained.is_symlink() else STARTER_MODEL
+
+    @cached_property
+    def model(self) -> Model:
+        return self.derived("model", Model, partial(archive.load, self.model_path, MODEL))
+
+    @property
+    def catalog(self) -> Catalog:
+        """The films that answers are about."""
+        return self.model.catalog
 
     @cached_property
     def matcher(self) -> Matcher:
-        def open_index() -> TitleIndex:
-            path, build = self.home.cache / "titles.bin", lambda: TitleIndex.of(self.catalog)
-            return mapped.cached(path, self.catalog_key, TitleIndex, build)
+        build = partial(TitleIndex.of, self.catalog)
+        return Matcher(self.catalog, partial(self.derived, "titles", TitleIndex, build))
 
-        return Matcher(self.catalog, open_index)
+    @cached_property
+    def series(self) -> Series:
+        return self.derived("series", Series, partial(find_series, self.catalog))
 
     @cached_property
     def details(self) -> Details:
         """What `ingest --imdb` added, for the catalogue's films."""
         if not (key := metadata_key(self.home)):
             return Details.none(self.catalog)
-        path, build = self.home.cache / "details.bin", lambda: join_details(self.home, self.catalog)
-        return mapped.cached(path, f"{self.catalog_key} {key}", Details, build)
+        return self.derived("details", Details, partial(join_details, self.home, self.catalog), key)
 
     @property
     def provenance(self) -> str:
         """Names the model that answers come from."""
-        return self.dataset.name
+        origin, starter = self.model.origin, self.model_path == STARTER_MODEL
+        text = (
+            f"{'Starter model' if starter else f'Model {self.model_path}'}: "
+            f"{origin.ratings:,} ratings of {origin.name}, films up to {self.catalog.last_year}."
+        )
+        if self.data_key not in ("", origin.data_key):
+            text += (
+                "\nThis model is older than the ingested data. Run `movierec train` to use that."
+            )
+        return text
+
+    def derived(
+        self, name: str, record: type[Record], build: Callable[[], Record], key: str = ""
+    ) -> Record:
+        """What `build` works out from the model, kept until the model or `key` changes."""
+        return mapped.cached(self.home.cache / f"{name}.bin", self._model_key + key, record, build)
+
+    @cached_property
+    def _model_key(self) -> str:
+        # Of the whole file, so that a damaged model never hides behind its cache.
+        return mapped.fingerprint(self.model_path)
 
 
 def _starter_dataset() -> Dataset:

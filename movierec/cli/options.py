@@ -22,6 +22,20 @@ RatingsOption = Annotated[
     list[Path] | None,
     typer.Option("--ratings", metavar="FILE", help="An export. Several files are one person."),
 ]
+AmongOption = Annotated[
+    Path | None, typer.Option("--among", metavar="FILE", help="Rank only the films in this file.")
+]
+TitleArgument = Annotated[
+    list[str],
+    typer.Argument(metavar="TITLE", help="A title, id:10 for a MovieLens id, or tt0113189."),
+]
+MaxRatingsOption = Annotated[
+    int | None,
+    typer.Option("--max-ratings", min=1, metavar="N", help="Sample whole people, up to N ratings."),
+]
+SeedOption = Annotated[
+    int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same result.")
+]
 ScaleOption = Annotated[
     float | None,
     typer.Option(

@@ -48,6 +48,10 @@ def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def bar(share: float, cells: int) -> str:
+    return ("#" if console().options.ascii_only else "█") * round(share * cells)
+
+
 def interactive() -> bool:
     return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
 

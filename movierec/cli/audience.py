@@ -1,0 +1,86 @@
+"""Whom a list is for: one person, that person with friends, or many people apart."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from movierec.arrays import lookup
+from movierec.cli.output import count, note
+from movierec.cli.person import choose_film, read_people, read_person
+from movierec.errors import MovierecError, UsageError
+from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
+from movierec.workspace import Workspace
+
+DISLIKED_STARS = 1.0
+NOBODY = History(NO_FILMS, np.empty(0, np.float32), np.empty(0, np.int64))
+
+
+class Audience(NamedTuple):
+    name: str  # for the saved file
+    people: dict[str, History]
+
+
+def the_person(
+    workspace: Workspace,
+    paths: list[Path] | None,
+    scale: float | None,
+    user: int | None,
+    liked: list[str],
+    disliked: list[str],
+) -> Audience:
+    if user is not None:
+        name, history = f"user {user}", _data_set_user(workspace, user)
+    elif paths or not (liked or disliked):
+        name, history = _name(paths), read_person(workspace, paths, scale)
+    else:
+        name, history = f"like {' '.join(liked)}", NOBODY
+    likes = {choose_film(workspace.matcher, title) for title in liked}
+    dislikes = {choose_film(workspace.matcher, title) for title in disliked}
+    for film in likes & dislikes:
+        raise UsageError(f"{workspace.catalog.label(film)} is given to both --like and --dislike.")
+    for film in likes | dislikes:
+        history = history.adding(film, HIGHEST if film in likes else DISLIKED_STARS)
+    if likes or dislikes:
+        note(f"{count(len(likes | dislikes), 'rating')} used from --like and --dislike.")
+    return Audience(name, {"you": history})
+
+
+def friends_of(
+    audience: Audience, workspace: Workspace, paths: list[Path], scale: float | None
+) -> Audience:
+    """Each friend is named after their file."""
+    people = dict(audience.people)
+    for path in paths:
+        name = path.resolve().stem
+        while name in people:
+            name += f"_{len(people)}"
+        note(f"With {name}:")
+        people[name] = read_person(workspace, [path], scale)
+    return Audience(" with ".join([audience.name, *list(people)[1:]]), people)
+
+
+def each_user(workspace: Workspace, paths: list[Path] | None, scale: float | None) -> Audience:
+    return Audience(f"{_name(paths)} per user", read_people(workspace, paths, scale))
+
+
+def _name(paths: list[Path] | None) -> str:
+    return " ".join(path.resolve().stem for path in paths) if paths else "my ratings"
+
+
+def _data_set_user(workspace: Workspace, user: int) -> History:
+    dataset = workspace.dataset
+    [person] = lookup(dataset.ratings.user_ids, np.array([user]))
+    if person < 0:
+        first, last = dataset.ratings.user_ids[[0, -1]]
+        raise MovierecError(
+            f"{dataset.name} has no user {user}. Its ids run from {first} to {last}."
+        )
+    rated = history_of(dataset.ratings, person)
+    # The model may have been trained on other data than is now ingested.
+    films = workspace.catalog.find(dataset.catalog.movie_ids[rated.films])
+    history = History(films, rated.stars, rated.times).only(films >= 0)
+    note(f"{count(len(history), 'rating')} used, {len(rated) - len(history):,} not found.")
+    if not len(history):
+        raise MovierecError(f"The model knows no film of user {user}. Run `movierec train`.")
+    return history

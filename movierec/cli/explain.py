@@ -1,0 +1,101 @@
+"""`movierec explain`."""
+
+import numpy as np
+
+from movierec.arrays import top_k
+from movierec.cli.answering import Request, lists_together
+from movierec.cli.films import label
+from movierec.cli.filters import read_filters
+from movierec.cli.options import (
+    FormatOption,
+    HomeOption,
+    RatingsOption,
+    ScaleOption,
+    TitleArgument,
+    open_workspace,
+)
+from movierec.cli.output import Format, Row, console, print_json, print_rows, printable
+from movierec.cli.person import choose_film, read_person
+from movierec.cli.picks import SHOWN_COLUMNS, pick_rows
+from movierec.profiles.history import History
+from movierec.ranking.lists import Lists
+from movierec.workspace import Workspace
+
+INFLUENCES, LEAST_INFLUENCE = 5, 0.005
+COLUMNS = (*SHOWN_COLUMNS, "ranked", "seen", "your_rating", "raised_by", "lowered_by")
+
+
+def explain(
+    title: TitleArgument,
+    ratings: RatingsOption = None,
+    scale: ScaleOption = None,
+    form: FormatOption = Format.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """Say how much you would like one film, and which of your ratings say so.
+
+    \b
+    Example:
+      movierec explain "Blade Runner" --ratings letterboxd.zip
+    """
+    workspace = open_workspace(home)
+    history = read_person(workspace, ratings, scale)
+    row = explanation(workspace, history, choose_film(workspace.matcher, " ".join(title)))
+    if form is Format.TABLE:
+        draw_explanation(row)
+    elif form is Format.JSON:
+        print_json({column: row[column] for column in COLUMNS})
+    else:
+        print_rows(COLUMNS, [row], form)
+
+
+def explanation(workspace: Workspace, history: History, film: int) -> Row:
+    """A film that was seen is explained by the rest of the history, and has no rank."""
+    catalog = workspace.catalog
+    itself = catalog.originals[history.films] == catalog.originals[film]
+    rest = history.only(~itself) if itself.any() else history
+    lists = lists_together(workspace, [rest], Request(read_filters(workspace.home, catalog)))
+    ranked = lists.ranked(0)
+    places = np.flatnonzero(ranked == catalog.originals[film])
+    [[row]] = pick_rows(lists, [np.array([film])])
+    given = history.stars[itself & history.rated]
+    return {
+        **row,
+        "rank": int(places[0]) + 1 if len(places) and not itself.any() else None,
+        "ranked": len(ranked),
+        "seen": bool(itself.any()),
+        "your_rating": float(given[0]) if len(given) else None,
+        "raised_by": _influences(lists, film, 1),
+        "lowered_by": _influences(lists, film, -1),
+    }
+
+
+def draw_explanation(row: Row) -> None:
+    console().print(label(row), style="bold")
+    if row["seen"]:
+        given = f" and gave it {row['your_rating']:g}" if row["your_rating"] else ""
+        place = f"You have seen it{given}. What follows goes by your other films."
+    elif row["rank"]:
+        place = f"Number {row['rank']:,} of the {row['ranked']:,} films you have not seen."
+    else:
+        place = "Your stoplist or your own answer keeps it out of your lists."
+    lines = [
+        place,
+        f"You would give it about {row['predicted_rating']:.1f} stars "
+        f"(80% range: {row['rating_low']:.1f} to {row['rating_high']:.1f}).",
+        f"{row['reason']}.",
+    ]
+    for heading, films in (("Raised by", row["raised_by"]), ("Lowered by", row["lowered_by"])):
+        if isinstance(films, list) and films:
+            lines += ["", f"{heading} your ratings of", *(f"  {film}" for film in films)]
+    console().print("\n".join(map(printable, lines)))
+
+
+def _influences(lists: Lists, film: int, sign: int) -> list[str]:
+    history, influences = lists.histories[0], lists.opinions.stars.influences(0, film)
+    return [
+        f"{lists.model.catalog.label(history.films[at])}, "
+        f"which you gave {history.stars[at]:g}: {influences[at]:+.2f}"
+        for at in top_k(sign * influences, INFLUENCES)
+        if sign * influences[at] >= LEAST_INFLUENCE
+    ]

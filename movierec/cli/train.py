@@ -1,0 +1,72 @@
+"""`movierec train`. TensorFlow is imported late, so that help and the menu do not wait for it."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from movierec.cli.options import HomeOption, MaxRatingsOption, SeedOption
+from movierec.cli.output import count, note
+from movierec.cli.progress import progress_bars
+from movierec.cli.saving import film_descriptions
+from movierec.datasets.dataset import Dataset
+from movierec.datasets.joining import join_details
+from movierec.home import Home
+from movierec.models.model import MODEL
+from movierec.storage import archive
+from movierec.storage.atomic import exclusive
+from movierec.workspace import Workspace
+
+
+def train(
+    max_ratings: MaxRatingsOption = None, seed: SeedOption = 0, home: HomeOption = None
+) -> None:
+    """Fit the model to the ingested data, and save it.
+
+    \b
+    Examples:
+      movierec train
+      movierec train --max-ratings 3000000 --seed 7
+    """
+    place = Home(home)
+    with exclusive(place.models):
+        dataset = training_data(place, max_ratings, seed)
+        details = join_details(place, dataset.catalog)
+        from movierec.evaluation.checked import train_and_check
+
+        with progress_bars() as report:
+            model, people, ndcg, most_liked = train_and_check(
+                dataset, details, place.config, seed, report
+            )
+            report("Saving", 0)
+            origin = replace(model.origin, data_key=Workspace(place).data_key)
+            archive.save(place.model, replace(model, origin=origin), MODEL)
+            del model, dataset
+            report("Saving", 0.5)
+            _warm_caches(Workspace(place))
+            report("Saving", 1)
+    note(f"Saved {place.model}")
+    if ndcg is None:
+        note("There are too few people to hold any out and test the model on them.")
+    else:
+        note(
+            f"For {count(people, 'held-out person', 'held-out people')}, nDCG@10 was {ndcg:.3f}, "
+            f"against {most_liked:.3f} for the most-liked list."
+        )
+
+
+def training_data(home: Home, max_ratings: int | None, seed: int) -> Dataset:
+    """The data set, or a sample of its people, after saying which it is."""
+    if not home.dataset.exists():
+        note("Nothing has been ingested, so this uses the starter data.")
+    dataset = Workspace(home).dataset
+    if max_ratings and max_ratings < len(dataset.ratings.times):
+        dataset = dataset.of(dataset.ratings.sample(max_ratings, np.random.default_rng(seed)))
+    note(
+        f"Using {count(len(dataset.ratings.times), 'rating')} "
+        f"by {count(len(dataset.ratings), 'person', 'people')} of {dataset.name}."
+    )
+    return dataset
+
+
+def _warm_caches(workspace: Workspace) -> None:
+    """So that the first answer is as quick as the rest."""
+    _ = workspace.series, workspace.details, workspace.matcher.index, film_descriptions(workspace)

@@ -1,0 +1,40 @@
+"""Training that first sets a few people aside, to learn how well it went."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from movierec.catalog.series import find_series
+from movierec.config import Config
+from movierec.datasets.dataset import Dataset
+from movierec.datasets.details import Details
+from movierec.evaluation.metrics import Marks, interval
+from movierec.evaluation.trial import ask_methods, hold_out
+from movierec.models.methods import Method
+from movierec.models.model import Model
+from movierec.training.cuts import Situation, cut
+from movierec.training.pipeline import Report, Training
+
+TESTED_SHARE, MOST_TESTED = 0.08, 300
+
+
+class Checked(NamedTuple):
+    model: Model
+    people: int
+    ndcg: float | None
+    most_liked_ndcg: float | None
+
+
+def train_and_check(
+    dataset: Dataset, details: Details, config: Config, seed: int, report: Report
+) -> Checked:
+    """The people set aside join the model only after they have been tested on."""
+    rng = np.random.default_rng(seed)
+    rest, people = hold_out(dataset, TESTED_SHARE, MOST_TESTED, rng)
+    training = Training(rest, details, config, seed, report)
+    del rest
+    cuts = [cut(history, Situation.UNDATED, rng) for history in people]
+    methods = Method.BLEND, Method.POPULAR
+    answers = ask_methods(training.model, find_series(dataset.catalog), cuts, methods)
+    ours, most_liked = (interval(Marks(cuts, given).ndcg)[0] for given in answers.values())
+    return Checked(training.extended(dataset), len(people), ours, most_liked)

@@ -1,0 +1,105 @@
+"""How good each system's answers were."""
+
+from collections.abc import Iterator
+from typing import SupportsFloat
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array, lookup
+from movierec.evaluation.trial import TOP, Answer, predicted
+from movierec.models.crowd import Crowd
+from movierec.profiles.history import DISLIKE, LIKE
+from movierec.training.cuts import Cut
+
+DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
+NORMAL_95 = 1.96
+LENGTHS = {"1-19": (1, 19), "20-49": (20, 49), "50-149": (50, 149), "150+": (150, np.inf)}
+
+
+class Result(Struct, frozen=True):
+    """One system, in one situation, for people with some length of history."""
+
+    situation: str
+    history: str
+    method: str
+    people: int
+    ndcg: float | None
+    ndcg_low: float | None
+    ndcg_high: float | None
+    against: str
+    difference: float | None  # in nDCG from `against`, person by person
+    difference_low: float | None
+    difference_high: float | None
+    recall: float | None
+    dislikes_per_like: float | None
+    coverage: float | None
+    novelty: float | None
+    rmse: float | None
+    mae: float | None
+
+
+class Marks:
+    """One system's marks for each person. NaN where a person has no hidden like, or no list."""
+
+    def __init__(self, cuts: list[Cut], answers: list[Answer]) -> None:
+        self.lists = [answer.films for answer in answers]
+        self.errors = [a.stars - predicted(cut).stars for cut, a in zip(cuts, answers, strict=True)]
+        # People × places: the hidden rating of each film offered.
+        self.offered = np.full((len(cuts), TOP), np.nan)
+        likes = np.full(len(cuts), np.nan)
+        for person, (films, (_, hidden)) in enumerate(zip(self.lists, cuts, strict=True)):
+            if films is not None:
+                stars = np.append(hidden.stars, np.nan)[lookup(hidden.films, films)]
+                self.offered[person, : len(films)] = stars
+                likes[person] = np.count_nonzero(hidden.stars >= LIKE) or np.nan
+        hits = self.offered >= LIKE
+        self.ndcg = hits @ DISCOUNTS / np.interp(likes, np.arange(1, TOP + 1), DISCOUNTS.cumsum())
+        self.recall = hits.sum(axis=1) / likes
+
+
+def results(
+    situation: str, cuts: list[Cut], answers: dict[str, list[Answer]], against: str, crowd: Crowd
+) -> Iterator[Result]:
+    """For everyone, and then by the length of the history that was shown."""
+    marks = {name: Marks(cuts, given) for name, given in answers.items()}
+    lengths = np.array([len(cut.shown) for cut in cuts])
+    for history, (least, most) in {"all": (1, np.inf), **LENGTHS}.items():
+        people = np.flatnonzero((lengths >= least) & (lengths <= most))
+        for name, mine in marks.items() if len(people) else ():
+            lists = [films for person in people if (films := mine.lists[person]) is not None]
+            films = np.concatenate([np.empty(0, int), *lists])
+            errors, offered = np.concatenate([mine.errors[p] for p in people]), mine.offered[people]
+            likes = np.count_nonzero(offered >= LIKE)
+            yield Result(
+                situation,
+                history,
+                name,
+                len(people),
+                *interval(mine.ndcg[people]),
+                against,
+                *interval((mine.ndcg - marks[against].ndcg)[people]),
+                recall=_mean(mine.recall[people]),
+                dislikes_per_like=_rounded((offered <= DISLIKE).sum() / likes) if likes else None,
+                coverage=_rounded(len(np.unique(films)) / len(crowd.fame)) if lists else None,
+                novelty=_mean(-crowd.fame[films] / np.log(2)),
+                rmse=_rounded(np.sqrt(np.mean(errors**2))) if len(errors) else None,
+                mae=_mean(np.abs(errors)),
+            )
+
+
+def interval(values: Array) -> tuple[float | None, float | None, float | None]:
+    """The mean of the values that are not NaN, and the ends of its 95% interval."""
+    values = values[~np.isnan(values)]
+    if len(values) < 2:
+        return _mean(values), None, None
+    margin = NORMAL_95 * values.std(ddof=1) / np.sqrt(len(values))
+    return _mean(values), _rounded(values.mean() - margin), _rounded(values.mean() + margin)
+
+
+def _mean(values: Array) -> float | None:
+    return None if np.isnan(values).all() else _rounded(np.nanmean(values))
+
+
+def _rounded(value: SupportsFloat) -> float:
+    return round(float(value), 4)

@@ -1,0 +1,84 @@
+"""Asking for held-out people's lists and stars, through the code that `recommend` runs."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from movierec.arrays import Array, top_k
+from movierec.catalog.films import Catalog
+from movierec.catalog.series import Series
+from movierec.datasets.dataset import Dataset
+from movierec.models.methods import Method
+from movierec.models.model import Model
+from movierec.models.tastes import batches
+from movierec.profiles.history import History, histories_of
+from movierec.ranking.filters import Filters, candidate_sieve
+from movierec.ranking.lists import Lists, Style
+from movierec.training.cuts import Cut
+
+TOP = 10
+FEWEST_RATINGS = 5
+# Of each person, so that a few very long histories do not decide the error.
+RATINGS_PREDICTED = 40
+
+
+class Answer(NamedTuple):
+    """For one person. A system that cannot rank gives no films."""
+
+    films: Array | None
+    stars: Array  # for the films of `predicted(cut)`
+
+
+def hold_out(
+    dataset: Dataset, share: float, most: int, rng: np.random.Generator
+) -> tuple[Dataset, list[History]]:
+    """The data set without any trace of some people, and those people."""
+    ratings = dataset.ratings
+    eligible = rng.permutation(np.flatnonzero(ratings.stars.sizes >= FEWEST_RATINGS))
+    tested = eligible[: min(int(share * len(eligible)), most)]
+    return dataset.of(np.setdiff1d(np.arange(len(ratings)), tested)), histories_of(ratings, tested)
+
+
+def predicted(cut: Cut) -> History:
+    """The hidden ratings whose stars are asked for."""
+    rated = cut.hidden.only(cut.hidden.rated)
+    return rated.only(np.arange(len(rated)) % -(-max(len(rated), 1) // RATINGS_PREDICTED) == 0)
+
+
+def unseen(catalog: Catalog, history: History) -> Array:
+    sieves = candidate_sieve(catalog, None), *Filters().personal_sieves(catalog, history)
+    mask: Array = np.logical_and.reduce([sieve.passes for sieve in sieves])
+    return mask
+
+
+def ask_model(model: Model, style: Style, cuts: list[Cut]) -> list[Answer]:
+    """The KNNs answer with their own estimates of stars, and other methods with the overall one."""
+    column = {Method.CONTENT: "content_rating", Method.USER_KNN: "neighbour_rating"}
+    shown, answers = [cut.shown for cut in cuts], []
+    for batch in batches(shown):
+        allowed = np.array([unseen(model.catalog, history) for history in shown[batch]])
+        lists = Lists(model, shown[batch], allowed, style)
+        for person, cut in enumerate(cuts[batch]):
+            estimates = lists.estimates(person, predicted(cut).films)
+            stars = getattr(estimates, column.get(style.method, "predicted_rating"))
+            answers.append(Answer(lists.ranked(person, TOP), stars))
+    return answers
+
+
+def ask_methods(
+    model: Model, series: Series, cuts: list[Cut], methods: Iterable[Method] = Method
+) -> dict[str, list[Answer]]:
+    return {
+        str(method): ask_model(model, Style.usual(method, lambda: series), cuts)
+        for method in methods
+    }
+
+
+def ask_stars(catalog: Catalog, stars_for: Callable[[int], Array], cuts: list[Cut]) -> list[Answer]:
+    """For a system that ranks by its predicted stars."""
+    answers = []
+    for person, cut in enumerate(cuts):
+        stars, films = stars_for(person), np.flatnonzero(unseen(catalog, cut.shown))
+        answers.append(Answer(films[top_k(stars[films], TOP)], stars[predicted(cut).films]))
+    return answers

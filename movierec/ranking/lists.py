@@ -1,0 +1,130 @@
+"""Ranked lists for a batch of people. `recommend`, `explain` and `evaluate` all come here."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array, top_k
+from movierec.catalog.series import Series
+from movierec.models.methods import SHORTLIST, Method, score
+from movierec.models.model import Model
+from movierec.models.opinions import Opinions
+from movierec.models.tastes import Tastes
+from movierec.profiles.history import HIGHEST, LOWEST, History
+from movierec.ranking.reasons import reason, strongest_sources
+from movierec.ranking.sequels import in_series_order
+
+# A discovery has at most this share of the ratings of the films that would usually be offered.
+OBSCURITY, USUAL_LIST = 0.35, 25
+DISCOVERY_STARS = 1.0
+# In a group, one star more for whoever is least keen is worth as much as a rank e times better.
+GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
+
+
+class Style(Struct, frozen=True):
+    """How to rank. Without `series`, sequels stay where their scores put them."""
+
+    method: Method = Method.BLEND
+    series: Series | None = None
+    discover: bool = False
+
+    @classmethod
+    def usual(cls, method: Method, series: Callable[[], Series], discover: bool = False) -> "Style":
+        """Only the default method is put in series order: the others stay as published."""
+        return cls(method, series() if method is Method.BLEND else None, discover)
+
+
+class Estimates(NamedTuple):
+    predicted_rating: Array
+    content_rating: Array
+    neighbour_rating: Array
+    rbm_score: Array
+
+
+class Lists:
+    def __init__(self, model: Model, histories: Sequence[History], allowed: Array, style: Style):
+        """`allowed` is a people × films mask."""
+        self.model, self.histories, self.allowed, self.style = model, histories, allowed, style
+        self.opinions = Opinions(model.experts, Tastes(histories))
+        self._scores = score(model, style.method, self.opinions, allowed)
+        if style.discover:
+            self._scores = self._favour_discoveries()
+
+    def ranked(self, person: int, top: int | None = None) -> Array:
+        """The person's best films, or all that are allowed."""
+        return self._order(self._scores[person], self.allowed[person], top)
+
+    def ranked_together(self) -> Array:
+        """The films allowed to everyone, with those that anyone would dislike last."""
+        allowed = np.logical_and.reduce(self.allowed)
+        films = np.flatnonzero(allowed)
+        ranks = np.argsort(np.argsort(-self._scores[:, films], axis=1, kind="stable"), axis=1)
+        least = np.min([self.stars(person, films) for person in range(len(ranks))], axis=0)
+        scores = np.zeros(len(allowed))
+        scores[films] = GROUP_STARS * least - np.log(RANK_OFFSET + ranks).mean(axis=0)
+        scores[films[least < TOLERABLE]] -= np.ptp(scores) + 1
+        return self._order(scores, allowed, None)
+
+    def stars(self, person: int, films: Array) -> Array:
+        return self.opinions.stars.predict(person, films)
+
+    def star_range(self, person: int, films: Array) -> tuple[Array, Array]:
+        """Where four real ratings in five fall."""
+        stars, spread = self.stars(person, films), self.model.spread
+        deviation = self.opinions.stars.deviation(person, films)
+        low, high = stars + spread.low * deviation, stars + spread.high * deviation
+        return low.clip(min=LOWEST), high.clip(max=HIGHEST)
+
+    def estimates(self, person: int, films: Array) -> Estimates:
+        opinions = self.opinions
+        return Estimates(
+            self.stars(person, films),
+            opinions.content_ratings[person, films],
+            opinions.neighbour_ratings[person, films],
+            opinions.rbm[person, films],
+        )
+
+    def reasons(self, shown: Sequence[Array]) -> list[list[str]]:
+        """A reason for each film shown to each of the first people."""
+        mask = np.zeros_like(self.allowed)
+        for person, films in enumerate(shown):
+            mask[person, films] = True
+        sources = strongest_sources(self.opinions, self.style.method, mask)
+        near, titles = self.opinions.neighbourhood, self.model.catalog.titles
+        fans = near.fans() * (self.style.method is not Method.POPULAR)
+        return [
+            [
+                reason(
+                    [titles[source] for source in sources.get(person * mask.shape[1] + film, ())],
+                    int(fans[person, film]),
+                    int(near.sizes[person]),
+                    int(self.opinions.crowd.likes[film]),
+                )
+                for film in films.tolist()
+            ]
+            for person, films in enumerate(shown)
+        ]
+
+    def _order(self, scores: Array, allowed: Array, top: int | None) -> Array:
+        # The series rule draws on films from below the top, but not from far below.
+        depth = SHORTLIST if top and 4 * top <= SHORTLIST else None
+        films = np.flatnonzero(allowed)
+        films = films[top_k(scores[films], depth)]
+        if self.style.series is not None:
+            films = in_series_order(films, self.style.series, allowed)
+        return films[:top]
+
+    def _favour_discoveries(self) -> Array:
+        counts, everything = self.model.catalog.counts, np.arange(self.allowed.shape[1])
+        obscure = self.allowed.copy()
+        for person, row in enumerate(obscure):
+            if row.any():
+                row &= counts <= OBSCURITY * np.median(counts[self.ranked(person, USUAL_LIST)])
+        scores = score(self.model, self.style.method, self.opinions, obscure)
+        if self.style.method is Method.BLEND:
+            stars = [self.stars(person, everything) for person in range(len(obscure))]
+            scores += DISCOVERY_STARS * np.array(stars)
+        lift = self._scores.max() - scores.min() + 1
+        return np.where(obscure, scores.astype(np.float64) + lift, self._scores)
