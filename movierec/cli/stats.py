@@ -38,7 +38,9 @@ def stats(
 
         workspace = open_workspace(home)
         history = read_person(workspace, ratings, scale)
-        summary = describe_taste(history, workspace.catalog, workspace.model.neighbours.ratings)
+        summary = describe_taste(
+            history, workspace.catalog, workspace.model.experts.neighbours.ratings
+        )
     else:
         summary = _describe_home(Home(home))
     if form is Format.JSON:

@@ -19,8 +19,9 @@ EXTRA_IDS = 900_000_000  # added to the last id, so that no newer MovieLens id i
 
 def metadata_key(home: Home) -> str:
     """Changes whenever the stored metadata does, and is empty while there is none."""
-    stats = [path.stat() for path in (omdb_path(home), imdb_path(home)) if path.exists()]
-    return " ".join(f"{stat.st_ino}:{stat.st_size}:{stat.st_mtime_ns}" for stat in stats)
+    return "".join(
+        mapped.stamp(path) for path in (omdb_path(home), imdb_path(home)) if path.exists()
+    )
 
 
 def join_details(home: Home, catalog: Catalog) -> Details:

@@ -17,6 +17,7 @@ from movierec.errors import MovierecError
 SAMPLE_BYTES = 8 << 20  # the whole of any movies.csv
 HEADER_LINES, HEADER_WIDTH = 20, 10_000
 CHUNK_ROWS = 500_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_ASCII = bytes(range(128, 256))
 SEPARATORS = ",;\t|"
 SURPLUS = "surplus cell"
@@ -39,7 +40,8 @@ class Table(Struct, frozen=True):
         with source.open() as file:
             head = file.read(SAMPLE_BYTES)
             # A character that the sample cuts in two would make UTF-8 look like something else.
-            sample = from_bytes(head.rstrip(NOT_ASCII) if file.read(1) else head).best()
+            head = head.rstrip(NOT_ASCII) if file.read(1) else head
+            sample = from_bytes(head, cp_isolation=ENCODINGS, threshold=1).best()
             if sample is None:
                 raise MovierecError(f"{source} is not a text file.")
             skipped, separator, headings = self._header(str(sample), source)
@@ -49,7 +51,7 @@ class Table(Struct, frozen=True):
             try:
                 for chunk in pd.read_csv(
                     file,
-                    encoding="utf-8" if sample.encoding in ("ascii", "utf_8") else sample.encoding,
+                    encoding=sample.encoding.replace("_", "-"),
                     sep=separator,
                     skiprows=skipped,
                     names=[*headings, SURPLUS],

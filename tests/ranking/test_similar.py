@@ -31,7 +31,7 @@ def library_of(path, home, omdb=None):
 
 def like(library, title, method=Method.BLEND, top=10):
     film = Matcher(library.catalog).search(title)[0]
-    found = library.similar(film, method, np.ones(len(library.catalog), bool), top)
+    found = library.similar(film, method, [], top)
     return {library.catalog.titles[alike.film]: alike for alike in found}
 
 
@@ -149,5 +149,5 @@ def test_the_default_finds_series_and_fans(starter):
 def test_an_obscure_film_is_not_like_whatever_its_one_rater_saw(starter):
     counts = starter.catalog.counts
     for film in np.flatnonzero(counts == 1)[::150]:
-        found = starter.similar(film, Method.BLEND, np.ones(len(counts), bool), 10)
+        found = starter.similar(film, Method.BLEND, [], 10)
         assert np.median(counts[[alike.film for alike in found]]) > 1

@@ -11,7 +11,7 @@ from movierec.models.features import Features
 from movierec.ranking.similar.signals import SILENT, Signal, cosine
 
 FEW_PEOPLE = 4  # a likeness drawn from one more than this is taken at half its face value
-SAME_FANS = 0.15  # the agreement that is worth a mention
+SAME_FANS, SAME_AUDIENCE = 0.12, 0.7  # the scores that are worth a mention
 
 
 class Spreads(Struct, frozen=True):
@@ -49,7 +49,7 @@ def agreement(stars: SparseRows, spreads: Spreads, film: int) -> Signal:
     centred = theirs.with_values(theirs.values - np.repeat(means, theirs.sizes))
     both = np.bincount(theirs.columns, minlength=stars.width)
     scores = cosine(centred.total(given - means), spreads.centred_squares, film) * _trust(both)
-    return Signal(scores, lambda other: "its fans" if scores[other] >= SAME_FANS else "")
+    return Signal(scores, lambda other: "fans" if scores[other] >= SAME_FANS else "")
 
 
 def audience(features: Features, catalog: Catalog, film: int) -> Signal:
@@ -57,7 +57,8 @@ def audience(features: Features, catalog: Catalog, film: int) -> Signal:
     if film >= len(features.audiences):
         return SILENT
     trust = np.sqrt(_trust(catalog.counts[: len(features.audiences)]))
-    return Signal(features.audiences @ features.audiences[film] * trust * trust[film])
+    scores = features.audiences @ features.audiences[film] * trust * trust[film]
+    return Signal(scores, lambda other: "audience" if scores[other] >= SAME_AUDIENCE else "")
 
 
 def fame(catalog: Catalog) -> Signal:

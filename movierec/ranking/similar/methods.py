@@ -1,5 +1,6 @@
 """The published methods, and the default that weighs every signal that the data has."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
@@ -10,6 +11,7 @@ from movierec.catalog.films import Catalog
 from movierec.datasets.details import Details
 from movierec.errors import MovierecError
 from movierec.models.features import Features
+from movierec.ranking.filters import Sieve, sift
 from movierec.ranking.similar import crowd, signals
 from movierec.ranking.similar.signals import Signal
 
@@ -70,15 +72,19 @@ class Library(Struct, frozen=True):
                 mask[:] = True
         return mask
 
-    def similar(self, film: int, method: Method, allowed: Array, top: int | None) -> list[Alike]:
-        """The allowed films that are most like this one, with ties in catalogue order."""
+    def similar(
+        self, film: int, method: Method, sieves: Iterable[Sieve], top: int | None
+    ) -> list[Alike]:
+        """Of the films that pass, those most like this one, with ties in catalogue order."""
         covered = self.covered(method)
         if not covered[film]:
             lacking, remedy = NEEDS.get(method, ("genres or tags", "Leave out --method."))
             subject = self.catalog.label(film) if covered.any() else "The data"
             raise MovierecError(f"{subject} has no {lacking}. {remedy}")
+        itself = Sieve("leaving out the film itself", ~self.catalog.with_twins(np.array([film])))
+        sieves = [*sieves, Sieve(f"--method {method}", covered), itself]
+        others = np.flatnonzero(sift(len(self.catalog), sieves))
         signal = self.compare(film, method)
-        others = np.flatnonzero(allowed & covered & ~self.catalog.with_twins(np.array([film])))
         scores = signal.scores[others].astype(np.float64).round(method.digits)
         return [
             Alike(int(others[at]), float(scores[at]), signal.shared(others[at]))
@@ -103,6 +109,7 @@ class Library(Struct, frozen=True):
     def _blend(self, film: int) -> Signal:
         catalog, features, details = self.catalog, self.features, self.details
         genres = signals.genres(catalog, film)
+        # In the order in which their reasons are given.
         weighted = [
             (0.15, signals.series(features, film)),
             (0.20, signals.titles(features.title_words, genres, film)),
@@ -112,8 +119,8 @@ class Library(Struct, frozen=True):
             (0.25, signals.genome(features, film, centred=True)),
             (0.15, signals.overlap(features.tags, film, "tags: ")),
             (0.40, crowd.agreement(self.stars, self.spreads, film)),
-            (0.20, genres),
             (0.18, crowd.audience(features, catalog, film)),
+            (0.20, genres),
             (0.04, signals.era(catalog, film)),
             (0.05, crowd.fame(catalog)),
         ]
@@ -121,8 +128,5 @@ class Library(Struct, frozen=True):
         for weight, signal in weighted:
             scores[: len(signal.scores)] += weight * signal.scores
 
-        def shared(other: int) -> str:
-            parts = signals.reasons([signal for _, signal in weighted], other)
-            return parts or "a like audience or era"
-
-        return Signal(np.tanh(scores), shared)
+        parts = [signal for _, signal in weighted]
+        return Signal(np.tanh(scores), lambda other: signals.reasons(parts, other) or "little")

@@ -139,7 +139,7 @@ def genome(features: Features, film: int, centred: bool) -> Signal:
     scores[scored.films] = cosine(dots, squares, row)
 
     def shared(other: int) -> str:
-        both = scored.relevance[[row, np.searchsorted(scored.films, other)]].min(axis=0)
+        both = scored.relevance[[row, int(np.searchsorted(scored.films, other))]].min(axis=0)
         strong = np.flatnonzero(both >= STRONG_RELEVANCE)
         best = strong[top_k(both[strong] - features.genome_mean[strong], NAMES_SHOWN)]
         return _listing("tags: ", [scored.names[tag] for tag in best])

@@ -1,0 +1,155 @@
+"""`movierec similar`."""
+
+from copy import copy
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from msgspec.structs import replace
+
+from movierec.arrays import Array
+from movierec.catalog.index import TitleIndex
+from movierec.catalog.matching import Matcher
+from movierec.cli.films import (
+    FILM_COLUMNS,
+    ListFormat,
+    ListFormatOption,
+    film_cells,
+    label,
+    linked_label,
+    list_table,
+    print_list,
+)
+from movierec.cli.filters import (
+    AnyGenreOption,
+    ExcludedGenresOption,
+    GenresOption,
+    MaxRuntimeOption,
+    WatchlistOption,
+    YearsOption,
+    read_filters,
+    read_top,
+)
+from movierec.cli.options import (
+    HomeOption,
+    RatingsOption,
+    ScaleOption,
+    open_workspace,
+)
+from movierec.cli.output import Row, console, count, note, printable
+from movierec.cli.person import choose_film, read_among, read_person
+from movierec.cli.picks import LONGEST_TABLE
+from movierec.datasets.joining import metadata_key
+from movierec.ranking.filters import Watchlist, candidate_sieve
+from movierec.ranking.similar.crowd import Spreads
+from movierec.ranking.similar.methods import Alike, Library, Method
+from movierec.workspace import Workspace
+
+COLUMNS = ("rank", *FILM_COLUMNS, "similarity", "shares", "watchlist")
+
+
+def similar(
+    title: Annotated[
+        list[str],
+        typer.Argument(metavar="TITLE", help="A title, id:10 for a MovieLens id, or tt0113189."),
+    ],
+    method: Annotated[
+        Method, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
+    ] = Method.BLEND,
+    top: Annotated[str, typer.Option(metavar="N|all", help="How many films to list.")] = "10",
+    among: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Rank only these films.")
+    ] = None,
+    genres: GenresOption = None,
+    any_genre: AnyGenreOption = False,
+    excluded_genres: ExcludedGenresOption = None,
+    years: YearsOption = None,
+    max_runtime: MaxRuntimeOption = None,
+    watchlist: WatchlistOption = Watchlist.MARK,
+    ratings: RatingsOption = None,
+    scale: ScaleOption = None,
+    form: ListFormatOption = ListFormat.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """List the films that are most like one film. --ratings hides those you have seen.
+
+    \b
+    Examples:
+      movierec similar "GoldenEye (1995)"
+      movierec similar the matrix --genres Animation
+    """
+    most = read_top(top)
+    workspace = _with_omdb_films(open_workspace(home))
+    library, catalog = _open_library(workspace), workspace.catalog
+    filters = read_filters(
+        workspace.home, catalog, genres, any_genre, excluded_genres, years, max_runtime, watchlist
+    )
+    film = choose_film(workspace.matcher, " ".join(title))
+    listed = candidate_sieve(catalog, read_among(workspace, among) if among else None)
+    if among and (lacking := int((listed.passes & ~library.covered(method)).sum())):
+        note(f"{among}: --method {method} has no data for {count(lacking, 'film')}.")
+    sieves = [listed, *filters.sieves(catalog, library.details.minutes)]
+    wished = np.zeros(len(catalog), bool)
+    if ratings or watchlist is not Watchlist.MARK:
+        history = read_person(workspace, ratings, scale)
+        sieves += filters.personal_sieves(catalog, history)
+        wished = catalog.with_twins(history.watchlist)
+    found = library.similar(film, method, sieves, most)
+    rows = [_row(library, rank, alike, wished) for rank, alike in enumerate(found, 1)]
+    if form is ListFormat.TABLE:
+        _draw(f"Films like {catalog.label(film)}", rows, 8 if method is Method.TAGS else 2)
+    else:
+        print_list(COLUMNS, rows, form)
+
+
+def _with_omdb_films(workspace: Workspace) -> Workspace:
+    """The workspace as if its catalogue also had the films that only OMDb knows."""
+    extended = workspace.details.extended
+    if extended is None:
+        return workspace
+    build, key = partial(TitleIndex.of, extended), metadata_key(workspace.home)
+    wider = copy(workspace)
+    wider.model = replace(workspace.model, catalog=extended)
+    wider.matcher = Matcher(extended, partial(wider.derived, "omdb-titles", TitleIndex, build, key))
+    return wider
+
+
+def _open_library(workspace: Workspace) -> Library:
+    model = workspace.model
+    stars = model.experts.neighbours.ratings
+    spreads = workspace.derived("spreads", Spreads, partial(Spreads.of, stars))
+    return Library(model.catalog, model.features, workspace.details, stars, spreads)
+
+
+def _row(library: Library, rank: int, alike: Alike, wished: Array) -> Row:
+    cells = film_cells(library.catalog, alike.film)
+    if alike.film >= library.details.known:
+        cells["movie_id"] = None
+    return cells | {
+        "rank": rank,
+        "similarity": alike.similarity,
+        "shares": alike.shares,
+        "watchlist": bool(wished[alike.film]),
+    }
+
+
+def _draw(heading: str, rows: list[Row], digits: int) -> None:
+    if len(rows) > LONGEST_TABLE:
+        print(printable(heading))
+        for row in rows:
+            line = (
+                f"{row['rank']:>5}  {row['similarity']:.{digits}f}  {label(row)}. {row['shares']}"
+            )
+            print(printable(line))
+        return
+    table = list_table(heading)
+    table.add_column("Film", overflow="fold")
+    table.add_column("Similarity", justify="right", no_wrap=True)
+    table.add_column("Shares", overflow="fold")
+    for row in rows:
+        film = linked_label(row).append(" [watchlist]" * bool(row["watchlist"]), "green")
+        similarity = f"{row['similarity']:.{digits}f}"
+        table.add_row(str(row["rank"]), film, similarity, printable(str(row["shares"])))
+    console().print(table)
