@@ -139,10 +139,8 @@ def _draw(heading: str, rows: list[Row], digits: int) -> None:
     if len(rows) > LONGEST_TABLE:
         print(printable(heading))
         for row in rows:
-            line = (
-                f"{row['rank']:>5}  {row['similarity']:.{digits}f}  {label(row)}. {row['shares']}"
-            )
-            print(printable(line))
+            figures = f"{row['rank']:>5}  {row['similarity']:.{digits}f}"
+            print(printable(f"{figures}  {label(row)}. {row['shares']}"))
         return
     table = list_table(heading)
     table.add_column("Film", overflow="fold")

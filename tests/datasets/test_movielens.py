@@ -92,7 +92,7 @@ def test_resaved_ratings_read_the_same(tmp_path, text):
     assert (ratings_of(reading.dataset), reading.unusable) == (RATINGS, {})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_other_encodings_read_the_same(tmp_path, encoding):
     dataset = read_movielens(write_folder(tmp_path, encoding=encoding)).dataset
     assert (dataset.catalog.titles[0], ratings_of(dataset)) == ("Café des Étoiles", RATINGS)

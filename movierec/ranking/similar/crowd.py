@@ -1,5 +1,6 @@
 """Likeness by who rated each film, and how."""
 
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from movierec.models.features import Features
 from movierec.ranking.similar.signals import SILENT, Signal, cosine
 
 FEW_PEOPLE = 4  # a likeness drawn from one more than this is taken at half its face value
+ENOUGH_PEOPLE = 3000  # of more raters than this, an even sample tells as much
 SAME_FANS, SAME_AUDIENCE = 0.12, 0.7  # the scores that are worth a mention
 
 
@@ -45,10 +47,14 @@ def agreement(stars: SparseRows, spreads: Spreads, film: int) -> Signal:
     people, given = _raters(stars, film)
     if not len(people):
         return SILENT
+    step = ceil(len(people) / ENOUGH_PEOPLE)
+    people, given = people[::step], given[::step]
     theirs, means = stars.take(people), spreads.means[people]
     centred = theirs.with_values(theirs.values - np.repeat(means, theirs.sizes))
     both = np.bincount(theirs.columns, minlength=stars.width)
-    scores = cosine(centred.total(given - means), spreads.centred_squares, film) * _trust(both)
+    scores = cosine(step * centred.total(given - means), spreads.centred_squares, film) * _trust(
+        both
+    )
     return Signal(scores, lambda other: "fans" if scores[other] >= SAME_FANS else "")
 
 

@@ -98,7 +98,7 @@ class Library(Struct, frozen=True):
             case Method.RATINGS:
                 return crowd.rating_columns(self.stars, self.spreads, film)
             case Method.TAGS:
-                return signals.sigmoid_kernel(self.features.ngrams, film)
+                return signals.sigmoid_kernel(self.features, self.catalog, film)
             case Method.PLOT:
                 return signals.plot(self.details, film)
             case Method.GENOME:

@@ -1,6 +1,7 @@
 """The ways in which films can be alike. Each compares one film with every other."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
@@ -79,10 +80,11 @@ def overlap(terms: Terms, film: int, lead: str = "") -> Signal:
     return Signal(terms.rows.dot(own), shared)
 
 
-def sigmoid_kernel(terms: Terms, film: int) -> Signal:
-    """With scikit-learn's defaults."""
-    dots = overlap(terms, film)
-    return Signal(np.tanh(dots.scores.astype(np.float64) / len(terms.names) + 1), dots.shared)
+def sigmoid_kernel(features: Features, catalog: Catalog, film: int) -> Signal:
+    """With scikit-learn's defaults. Whole tags and genres read better than the pieces compared."""
+    dots = overlap(features.ngrams, film).scores.astype(np.float64)
+    wholes = [overlap(features.tags, film, "tags: "), genres(catalog, film)]
+    return Signal(np.tanh(dots / len(features.ngrams.names) + 1), partial(reasons, wholes))
 
 
 def series(features: Features, film: int) -> Signal:
@@ -109,7 +111,7 @@ def plot(details: Details, film: int) -> Signal:
     parts = [overlap(terms, film, lead) for lead, terms in bags.items() if terms.names_of(film)]
     dots = np.sum([part.scores for part in parts], axis=0)
     sizes = np.sum([terms.rows.sizes for terms in bags.values()], axis=0)
-    return Signal(cosine(dots, sizes, film), lambda other: reasons(parts, other))
+    return Signal(cosine(dots, sizes, film), partial(reasons, parts))
 
 
 def rare_names(terms: Terms, film: int, lead: str) -> Signal:
