@@ -12,7 +12,7 @@ from movierec.models.features import Features
 from movierec.ranking.similar.signals import SILENT, Signal, cosine
 
 FEW_PEOPLE = 4  # a likeness drawn from one more than this is taken at half its face value
-ENOUGH_PEOPLE = 3000  # of more raters than this, an even sample tells as much
+ENOUGH_PEOPLE = 3000  # of more raters than this, an even sample tells nearly as much
 SAME_FANS, SAME_AUDIENCE = 0.12, 0.7  # the scores that are worth a mention
 
 
