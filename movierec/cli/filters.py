@@ -1,5 +1,6 @@
 """The filter options of `recommend` and `similar`, and the genre prompt."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -61,7 +62,7 @@ def read_top(text: str) -> int | None:
     """None stands for all."""
     if text.strip().lower() == "all":
         return None
-    if not text.strip().isdecimal() or not len(text.strip("0 ")) > 0 or len(text) > 12:
+    if not re.fullmatch(r"0*[1-9]\d{0,11}", text.strip()):
         raise UsageError(f'--top takes a number from 1 up, or "all", not "{text}".')
     return int(text)
 
