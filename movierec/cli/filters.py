@@ -7,7 +7,6 @@ import typer
 from msgspec.structs import replace
 
 from movierec.catalog.films import Catalog
-from movierec.cli.output import printable
 from movierec.errors import UsageError
 from movierec.home import Home
 from movierec.ranking.filters import Filters, Watchlist, parse_genres, parse_years
@@ -69,20 +68,13 @@ def read_top(text: str) -> int | None:
 
 def ask_genres(catalog: Catalog, filters: Filters) -> Filters:
     """The filters, with the genres that the person ticks."""
-    import questionary
+    from movierec.cli.prompts import choose, tick
 
-    choices = [
-        questionary.Choice(printable(genre), genre, checked=genre in filters.genres)
-        for genre in catalog.genre_names
-        if genre not in filters.excluded_genres
-    ]
+    choices = [genre for genre in catalog.genre_names if genre not in filters.excluded_genres]
     if not choices:
         return filters
     hint = "(Space ticks one; Enter with none ticked means all films)"
-    genres = questionary.checkbox("Which genres?", choices, instruction=hint).unsafe_ask()
-    modes = ["All of these", "Any of these"]
-    any_genre = (
-        len(genres) > 1
-        and questionary.select("All of these, or any?", modes).unsafe_ask() == modes[1]
-    )
+    genres = tick("Which genres?", hint, choices, filters.genres)
+    modes = {"All of these": False, "Any of these": True}
+    any_genre = len(genres) > 1 and choose("All of these, or any?", modes)
     return replace(filters, genres=tuple(genres), any_genre=any_genre)

@@ -10,7 +10,7 @@ import typer
 
 from movierec import __version__
 from movierec.cli.options import HomeOption
-from movierec.cli.output import interactive, note
+from movierec.cli.output import interactive, note_error
 from movierec.errors import MovierecError
 
 # Each is the function of that name in the module of that name.
@@ -72,9 +72,6 @@ def main() -> None:
     asked = tuple(name for name in COMMANDS if sys.argv[1:2] == [name])
     try:
         build_app(asked or COMMANDS)(prog_name="movierec")
-    except MovierecError as error:
-        note(f"Error: {error}")
-        sys.exit(error.exit_code)
-    except OSError as error:
-        note(f"Error: {error.strerror}: {error.filename}." if error.filename else f"Error: {error}")
-        sys.exit(1)
+    except (MovierecError, OSError) as error:
+        note_error(error)
+        sys.exit(error.exit_code if isinstance(error, MovierecError) else 1)

@@ -4,13 +4,15 @@ import csv
 import io
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from movierec.errors import MovierecError
 from movierec.text import inert
 
 if TYPE_CHECKING:
@@ -42,6 +44,22 @@ def console() -> "Console":
 
 def note(message: str) -> None:
     print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+
+
+def note_error(error: MovierecError | OSError) -> None:
+    if isinstance(error, OSError) and error.filename:
+        note(f"Error: {error.strerror}: {error.filename}.")
+    else:
+        note(f"Error: {error}")
+
+
+@contextmanager
+def errors_noted() -> Iterator[None]:
+    """For one step of a conversation, which goes on after an expected failure."""
+    try:
+        yield
+    except (MovierecError, OSError) as error:
+        note_error(error)
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

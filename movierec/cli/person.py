@@ -87,9 +87,9 @@ def choose_film(matcher: Matcher, text: str) -> int:
         raise MovierecError(f'"{text}" is not in the catalogue. {advice}')
     labels = [printable(f"{catalog.label(film)}, id:{catalog.movie_ids[film]}") for film in films]
     if len(films) > 1 and interactive():
-        import questionary
+        from movierec.cli.prompts import choose
 
-        return films[labels.index(questionary.select("Which film?", labels).unsafe_ask())]
+        return choose("Which film?", dict(zip(labels, films, strict=True)))
     if len(films) > 1:
         note(f'Taking "{text}" as {labels[0]}. It also fits: {"; ".join(labels[1:])}.')
     elif bare_words(parse_title(text).name) != bare_words(catalog.titles[films[0]]):
