@@ -40,7 +40,7 @@ def press(question: str, hint: str, keys: Iterable[str]) -> str:
     bindings = KeyBindings()
     for key in keys:
         for typed in {key, key.upper()} if len(key) == 1 else {key}:
-            bindings.add(typed)(lambda event, key=key: event.app.exit(key))  # type: ignore[misc]
+            bindings.add(typed)(lambda event, key=key: event.app.exit(key))
     text = FormattedTextControl([("bold", f"\n{printable(question)}\n"), ("", hint)])
     window = Window(text, wrap_lines=True, dont_extend_height=True, always_hide_cursor=True)
     return str(_run(Application(Layout(window), key_bindings=bindings, erase_when_done=True)))
