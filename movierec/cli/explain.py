@@ -32,7 +32,7 @@ def explain(
     form: FormatOption = Format.TABLE,
     home: HomeOption = None,
 ) -> None:
-    """Say how much you would like one film, and which of your ratings say so.
+    """Say how much you would like one film, and why.
 
     \b
     Example:
