@@ -97,10 +97,9 @@ class Menu:
             action()
 
     def _download(self) -> None:
-        note(f"The download is {EDITIONS['ml-latest']}.")
-        if confirm("Download it, then train? That takes a while.") and self._command(
-            "ingest", "--download"
-        ):
+        note(f"It is {EDITIONS['ml-latest']}.")
+        agreed = confirm("Download it, then train? That takes a while.")
+        if agreed and self._command("ingest", "--download"):
             self._command("train")
 
     def _retrain(self) -> None:

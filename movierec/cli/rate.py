@@ -25,4 +25,5 @@ def rate(home: HomeOption = None) -> None:
         interview.run()
     finally:
         command = "recommend" if interview.seen else "recommend --like TITLE"
-        note(f"For your list, run `movierec {command}`.")
+        where = f' --home "{home}"' if home else ""
+        note(f"For your list, run: movierec {command}{where}")

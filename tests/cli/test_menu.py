@@ -1,0 +1,223 @@
+import hashlib
+import re
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from movierec.cli.pasted import pasted_path
+from tests.datasets.planted import write_zip
+from tests.support import EXPORTS
+from tests.terminal import CTRL_C, CTRL_D, DOWN, ENTER, Terminal
+
+MAIN, NEXT, SOURCE = "What would you like?", "What next?", "What should the list go by?"
+EXPORT = EXPORTS / "movielens-ratings.csv"
+
+
+@pytest.fixture
+def exported(movierec):
+    (movierec.home / "MyRatings").mkdir(parents=True)
+    shutil.copy(EXPORT, movierec.home / "MyRatings")
+    return movierec
+
+
+@pytest.fixture
+def served(movierec, tmp_path):
+    """A folder that the home downloads from, over loopback."""
+    folder = tmp_path / "served"
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        (movierec.home / "config").mkdir(parents=True)
+        (movierec.home / "config" / "movierec.yaml").write_text(
+            f"download_url: http://127.0.0.1:{server.server_port}/\nrbm: {{fine_tune_epochs: 1}}"
+        )
+        movierec.env |= {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
+        yield folder
+        server.shutdown()
+
+
+def first_film(terminal):
+    """The start of the first title of the next list."""
+    terminal.wait("Films for you")
+    return re.search(r"^ *\d+  (.+?)  ", terminal.wait(NEXT), re.MULTILINE)[1]
+
+
+def leave(terminal):
+    terminal.pick(NEXT, "Back")
+    terminal.pick(MAIN, "Quit")
+    return terminal.finish()
+
+
+def test_the_list_is_recommends_and_can_be_explained_paged_and_narrowed(exported):
+    usual = [row["title"] for row in exported.rows("recommend", "--no-save")]
+    western = exported.rows("recommend", "--genres", "Western", "--no-save")[0]["title"]
+    with Terminal(exported, env={"COLUMNS": "200"}, columns=200) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        assert first_film(terminal).startswith(usual[0])
+        terminal.pick(NEXT, "See why")
+        terminal.pick("Which film?", usual[1])
+        terminal.wait("Number 2 of")
+        terminal.pick(NEXT, "More films")
+        assert first_film(terminal).startswith(usual[8])
+        terminal.pick(NEXT, "Change genres")
+        terminal.wait("Which genres?")
+        terminal.send(f"\x1b[A {ENTER}")
+        assert first_film(terminal).startswith(western)
+        leave(terminal)
+
+
+def test_a_mark_counts_beside_the_export_but_not_for_a_friend(exported):
+    def listed(*args):
+        return [row["movie_id"] for row in exported.rows("recommend", "--no-save", *args)]
+
+    before = listed()
+    with Terminal(exported) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        for key in "ns":
+            film = first_film(terminal)
+            terminal.pick(NEXT, "Mark a film")
+            terminal.pick("Which film?", film)
+            terminal.send(key)
+        assert first_film(terminal) != film
+        leave(terminal)
+    assert before[0] not in listed()
+    assert listed("--ratings", EXPORT) == before
+
+
+def test_genres_that_leave_nothing_are_named_and_the_menu_goes_on(exported):
+    with Terminal(exported) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        terminal.pick(NEXT, "Change genres")
+        terminal.wait("Which genres?")
+        terminal.send(f" {DOWN}" * 10 + ENTER)
+        terminal.pick("All of these, or any?", "All of these")
+        terminal.wait("Error: No film is left after --genres Action")
+        leave(terminal)
+
+
+def test_an_export_is_asked_for_until_one_is_read_and_is_left_alone(movierec, tmp_path):
+    export = shutil.copy(EXPORT, tmp_path / "my films.csv")
+    (tmp_path / "empty.csv").touch()
+    with Terminal(movierec, env={"HOME": str(tmp_path)}) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        terminal.pick(SOURCE, "My export")
+        terminal.wait("Paste or drag")
+        terminal.send(f"~/nothing.csv{ENTER}~/empty.csv{ENTER}~/my\\ films.csv {ENTER}")
+        terminal.wait("Error: There is no file")
+        film = first_film(terminal)
+        terminal.pick(NEXT, "Mark a film")
+        terminal.pick("Which film?", film)
+        terminal.send("5")
+        assert first_film(terminal) != film
+        used = re.findall(r"(\d+) ratings used", leave(terminal))
+    assert int(used[-1]) == int(used[-2]) + 1
+    assert export.read_bytes() == EXPORT.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{0}/Zoë's films.csv",
+        '"{0}/Zoë\'s films.csv"',
+        "“{0}/Zoë's films.csv”",
+        "'{0}/Zoë'\\''s films.csv'",
+        "{0}/Zoë\\'s\\ films.csv",
+        "~/Zoë's films.csv",
+        '& "{0}/Zoë\'s films.csv"',
+        "file://{0}/Zo%C3%AB's%20films.csv",
+    ],
+)
+def test_paths_as_they_are_pasted(tmp_path, monkeypatch, text):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (path := tmp_path / "Zoë's films.csv").touch()
+    assert pasted_path(text.format(tmp_path)) == path
+
+
+def test_with_no_export_rating_a_few_films_gives_a_list(movierec):
+    with Terminal(movierec) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        terminal.pick(SOURCE, "Some films that I rate now")
+        terminal.send("54q")
+        terminal.wait("2 ratings used")
+        terminal.pick(NEXT, "Back")
+        terminal.pick(MAIN, "Rate films")
+        terminal.send("3q")
+        terminal.pick(MAIN, "My recommendations")
+        terminal.pick(SOURCE, "The 3 films I have marked")
+        terminal.wait("3 ratings used")
+        leave(terminal)
+
+
+def test_films_like_this_one(movierec):
+    with Terminal(movierec) as terminal:
+        for title, reply in {
+            "zzqqzz": "not in the catalogue",
+            "goldeneye": "like GoldenEye",
+        }.items():
+            terminal.pick(MAIN, "Films like this one")
+            terminal.send(title + ENTER)
+            terminal.wait(reply)
+        terminal.pick(MAIN, "Quit")
+        terminal.finish()
+
+
+def test_the_download_is_confirmed_first_and_its_model_is_used_at_once(movierec, served):
+    films = "".join(f"{film},Voyage {film}x ({1950 + film}),Drama\n" for film in range(1, 41))
+    ratings = "".join(
+        f"{user},{film},{1 + user * film % 5},{film}\n"
+        for user in range(1, 31)
+        for film in range(1, 41)
+        if (user + film) % 3
+    )
+    files = {
+        "movies.csv": f"movieId,title,genres\n{films}",
+        "ratings.csv": f"userId,movieId,rating,timestamp\n{ratings}",
+    }
+
+    def download(answer):
+        terminal.pick(MAIN, "Get the full catalogue")
+        terminal.pick("Which?", "Download")
+        terminal.pick("takes a while.", answer)
+
+    with Terminal(movierec) as terminal:
+        download("No")
+        assert "Downloading" not in terminal.wait(MAIN)
+        download("Yes")
+        terminal.wait("Error: Cannot download")
+        assert "Using" not in terminal.wait(MAIN)
+        body = write_zip(served / "ml-latest.zip", changes=files).read_bytes()
+        (served / "ml-latest.zip.md5").write_text(hashlib.md5(body).hexdigest())
+        download("Yes")
+        terminal.pick(MAIN, "Rate films")
+        terminal.wait("1. Voyage")
+        terminal.send("q")
+        terminal.pick(MAIN, "Quit")
+        terminal.finish()
+
+
+@pytest.mark.parametrize(
+    ("picks", "prompt", "key"),
+    [
+        ([], "Quit", CTRL_C),
+        ([(MAIN, "Films like")], "Title:", CTRL_C),
+        ([(MAIN, "My rec"), (SOURCE, "My export")], "Paste or drag", CTRL_D),
+        ([(MAIN, "Rate films")], "[q] done", CTRL_C),
+        ([(MAIN, "Get the full"), ("Which?", "Retrain")], "Yes", CTRL_D),
+        ([(MAIN, "Get the full"), ("Which?", "Retrain"), ("this one?", "Yes")], "Using", CTRL_C),
+    ],
+)
+def test_ctrl_c_and_ctrl_d_leave_cleanly(movierec, picks, prompt, key):
+    with Terminal(movierec) as terminal:
+        for question, label in picks:
+            terminal.pick(question, label)
+        terminal.wait(prompt)
+        terminal.send(key)
+        terminal.finish(130)
+    assert not (movierec.home / "models" / "model.pkl.xz").exists()
+
+
+def test_outside_a_terminal_it_prints_help(movierec):
+    assert movierec.run().stdout.startswith("Usage: movierec")
