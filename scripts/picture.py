@@ -1,0 +1,52 @@
+"""Write docs/recommend.svg, a picture of a real run: python scripts/picture.py"""
+
+import io
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+ROOT = Path(__file__).resolve().parent.parent
+EXPORT = "tests/data/exports/movielens-ratings.csv"
+COMMAND = f"movierec recommend --ratings {EXPORT} --genres Action --top 8"
+COLUMNS = 110
+
+
+def run() -> str:
+    """What the command shows in a terminal, with its home called ~/movierec."""
+    with tempfile.TemporaryDirectory() as home:
+        settings = {
+            "MOVIEREC_HOME": home,
+            "COLUMNS": str(COLUMNS),
+            "TERM": "xterm-256color",
+            "FORCE_COLOR": "1",
+            "NO_COLOR": "",
+            "PYTHONIOENCODING": "utf-8",
+        }
+        shown = subprocess.check_output(
+            [sys.executable, "-u", "-m", *COMMAND.split()],
+            cwd=ROOT,
+            env=os.environ | settings,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+        )
+    return shown.replace(home, "~/movierec")
+
+
+def main() -> None:
+    console = Console(record=True, width=COLUMNS, file=io.StringIO())
+    console.print(Text.assemble(("$ ", "green"), (COMMAND, "bold")))
+    console.print(Text.from_ansi(run().rstrip()))
+    svg = console.export_svg(title="movierec", unique_id="movierec")
+    # Rich's template fetches a web font. The reader's own monospace font will do.
+    svg = re.sub(r"\s*@font-face \{.*?\}", "", svg, flags=re.DOTALL)
+    (ROOT / "docs" / "recommend.svg").write_text(svg, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
