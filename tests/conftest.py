@@ -1,8 +1,12 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
+from movierec.home import Home
+from movierec.workspace import Workspace
+from tests.groups import QUICK, write_groups
 from tests.support import Movierec
 
 
@@ -18,3 +22,25 @@ def real_data():
     if "MOVIEREC_TEST_DATA" not in os.environ:
         pytest.skip("MOVIEREC_TEST_DATA does not name a folder of real data")
     return Path(os.environ["MOVIEREC_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def starter(tmp_path_factory):
+    """The starter model, opened once for the tests that call the library."""
+    return Workspace(Home(tmp_path_factory.mktemp("starter")))
+
+
+@pytest.fixture(scope="session")
+def training(tmp_path_factory):
+    """One run of `train` on the planted groups: its home, and what it printed."""
+    movierec = Movierec(tmp_path_factory.mktemp("groups") / "home")
+    movierec.write("config/movierec.yaml", QUICK)
+    movierec.run("ingest", write_groups(movierec.home / "ml-latest"))
+    return movierec.home, movierec.run("train")
+
+
+@pytest.fixture
+def trained(movierec, training):
+    """The command line, in its own copy of that home."""
+    shutil.copytree(training[0], movierec.home)
+    return movierec

@@ -1,0 +1,154 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.groups import write_person
+from tests.support import EXPORTS, MINE, ids, read_csv
+
+EXPECTED = read_csv(EXPORTS / "expected.csv")
+RATED, SEEN, WATCHLIST = (
+    set(ids(row for row in EXPECTED if row["status"] == status))
+    for status in ("rated", "seen", "watchlist")
+)
+ESTIMATES = ("predicted_rating", "content_rating", "neighbour_rating")
+
+
+def saved(movierec):
+    return sorted((movierec.home / "MyRecommendations").glob("*.csv"))
+
+
+def test_the_main_job(movierec):
+    done = movierec.run("recommend", "--ratings", MINE, "--genres", "Action")
+    lines = done.stdout.splitlines()
+    assert max(map(len, lines)) <= 80
+    assert [int(line[:2]) for line in lines if line[:2].strip().isdigit()] == list(range(1, 26))
+    assert "80 ratings used" in done.stderr
+    assert "Starter model" in done.stderr
+    assert "up to 2016" in done.stderr
+
+
+def test_the_saved_ranking_is_every_unseen_film_that_passes(movierec, starter):
+    shown = movierec.rows("recommend", "--ratings", MINE, "--genres", "action")
+    [ranking] = map(read_csv, saved(movierec))
+    catalog = starter.catalog
+    action = catalog.genres[:, catalog.genre_names.index("Action")]
+    twins = set(catalog.movie_ids[catalog.originals != range(len(catalog))])
+    assert sorted(ids(ranking)) == sorted(set(catalog.movie_ids[action]) - RATED - twins)
+    assert [{name: row[name] for name in ranking[0]} for row in shown] == ranking[:25]
+    assert all(0.5 <= float(row[name]) <= 5 for row in ranking for name in ESTIMATES)
+
+
+def test_each_pick_has_a_range_and_a_reason_from_the_persons_own_films(movierec):
+    titles = [row["title"] for row in movierec.rows("check", MINE) if float(row["rating"]) >= 3.5]
+    for row in movierec.json("recommend", "--ratings", MINE):
+        assert 0.5 <= row["rating_low"] < row["predicted_rating"] <= row["rating_high"] <= 5
+        assert "like-minded people loved it" in row["reason"]
+        assert any(title[:5] in row["reason"] for title in titles)
+
+
+def test_no_ranking_replaces_another(movierec, tmp_path):
+    path = tmp_path / "ratings.csv"
+    for film in (1, 2, 2):
+        movierec.run("recommend", "--ratings", write_person(path, {film: 5}))
+    assert len(saved(movierec)) == 2
+    for options in (["--genres", "War"], ["--years", "90s"], ["--method", "rbm"], ["--discover"]):
+        movierec.run("recommend", "--ratings", path, *options)
+    movierec.run("recommend", "--ratings", path, "--genres", "Drama", "--no-save")
+    assert len(saved(movierec)) == 6
+
+
+def test_the_ratings_folder_is_the_person(movierec):
+    assert "No ratings yet" in movierec.error("recommend")
+    shutil.copy(EXPORTS / "letterboxd.zip", movierec.write("MyRatings/README.md", "Hello").parent)
+    rows = movierec.json("recommend", "--top", "all")
+    assert not set(ids(rows)) & (RATED | SEEN)
+    assert set(ids(row for row in rows if row["watchlist"])) == WATCHLIST
+
+
+def test_the_format_of_an_export_does_not_change_the_list(movierec):
+    def list_for(name):
+        return movierec.rows("recommend", "--ratings", EXPORTS / name)
+
+    assert list_for("typed-in-a-spreadsheet.csv") == list_for("movielens-ratings.csv")
+    assert list_for("trakt.json") == list_for("imdb-2024-italian.csv") == list_for("tmdb.csv")
+
+
+def test_a_person_of_the_data_set(movierec):
+    done = movierec.run("recommend", "--user", 1, "--top", "all", "--format", "csv")
+    assert "20 ratings used" in done.stderr
+    assert "\n1," in done.stdout
+    assert ",1029,Dumbo" not in done.stdout
+    assert "no user 9999" in movierec.error("recommend", "--user", 9999)
+
+
+def test_each_user_gets_the_list_that_they_would_alone(movierec, tmp_path):
+    people = {7: {1: 5, 3114: 4.5, 296: 2}, 3: {296: 5, 593: 5, 1: 1}}
+    lines = [f"{user},{film},{stars}\n" for user in people for film, stars in people[user].items()]
+    (tmp_path / "all.csv").write_text("userId,movieId,rating\n" + "".join(lines))
+    ask = ("recommend", "--ratings", tmp_path / "all.csv", "--per-user")
+    rows = movierec.json(*ask, "--top", 5)
+    assert ids(read_csv(saved(movierec)[0])) == ids(rows)
+    for user, ratings in people.items():
+        alone = movierec.json("recommend", "--ratings", write_person(tmp_path / "one.csv", ratings))
+        assert ids(row for row in rows if row["user_id"] == user) == ids(alone)[:5]
+    (tmp_path / "among.csv").write_text("userId,movieId\n7,47\n7,1\n3,50\n3,2\n")
+    among = movierec.json(*ask, "--among", tmp_path / "among.csv", "--top", "all")
+    assert sorted((row["user_id"], row["movie_id"]) for row in among) == [(3, 2), (3, 50), (7, 47)]
+
+
+def test_liking_and_disliking_needs_no_file(movierec):
+    rows = movierec.rows("recommend", "--like", "Toy Story", "--like", "Shrek", "--dislike", "Alien")
+    assert sum("Animation" in row["genres"] for row in rows) >= 5
+    assert not {"Toy Story", "Shrek", "Alien"} & {row["title"] for row in rows}
+    assert "both" in movierec.error("recommend", "--like", "Shrek", "--dislike", "shrek", code=2)
+
+
+def test_a_list_for_two_has_nothing_that_either_has_seen_or_would_dislike(movierec, tmp_path):
+    usual = ids(movierec.rows("recommend", "--ratings", MINE))
+    friend = write_person(tmp_path / "sam.csv", {usual[0]: 5, usual[1]: 1, 1200: 0.5, 1: 5})
+    rows = movierec.json("recommend", "--ratings", MINE, "--with", friend)
+    assert len(rows) == 25
+    assert not set(ids(rows)) & (RATED | {usual[0], usual[1], 1200, 1})
+    assert min(min(row["predicted_rating"], row["predicted_rating_sam"]) for row in rows) >= 3
+
+
+def test_letterboxd_gets_no_column_that_it_would_take_for_a_rating(movierec):
+    done = movierec.run("recommend", "--ratings", MINE, "--format", "letterboxd", "--top", 1)
+    header, film = done.stdout.splitlines()
+    assert header == "imdbID,tmdbID,Title,Year"
+    assert film.startswith("tt")
+
+
+def test_explain_agrees_with_the_list(movierec):
+    third = movierec.json("recommend", "--ratings", MINE)[2]
+    told = movierec.json("explain", f"id:{third['movie_id']}", "--ratings", MINE)
+    assert {name: told[name] for name in third} == third
+    assert told["raised_by"]
+    assert told["lowered_by"]
+    assert "gave it 4.5" in movierec.run("explain", "usual suspects", "--ratings", MINE).stdout
+
+
+@pytest.mark.parametrize(
+    "text", [None, "", "name,price\napples,3\n", "movieId,rating\n99999999,5\n", "\0\1\2\xff" * 50]
+)
+def test_a_useless_file_gets_one_message(movierec, tmp_path, text):
+    if text is not None:
+        (tmp_path / "mine.csv").write_text(text, encoding="latin-1")
+    assert movierec.error("recommend", "--ratings", tmp_path / "mine.csv").count("Error:") == 1
+    assert not saved(movierec)
+
+
+def test_answering_imports_nothing_heavy_and_opens_no_socket(movierec):
+    heavy = "pandas", "scipy", "sklearn", "tensorflow", "surprise", "nltk", "requests"
+    program = f"""
+import runpy, sys
+sys.modules.update(dict.fromkeys({heavy}))
+sys.addaudithook(lambda event, _: event.startswith("socket.") and sys.exit("a socket"))
+runpy.run_module("movierec", run_name="__main__")
+"""
+    export = EXPORTS / "letterboxd.zip"
+    for args in (["recommend"], ["similar", "heat"], ["explain", "heat"]):
+        command = [sys.executable, "-c", program, *args, "--ratings", export]
+        subprocess.run(command, env=movierec.env, check=True, capture_output=True)

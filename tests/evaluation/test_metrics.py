@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+from movierec.evaluation.metrics import results
+from movierec.evaluation.trial import Answer, hold_out
+from movierec.profiles.history import History
+from movierec.training.cuts import Cut, Situation, cut
+
+
+def history(ratings, times=None):
+    films = np.array(list(ratings))
+    stars = np.array(list(ratings.values()), np.float32)
+    return History(films, stars, np.zeros_like(films) if times is None else np.array(times))
+
+
+def test_figures_worked_out_by_hand(starter):
+    cuts = [Cut(history({0: 5}), history({1: 5, 2: 4, 3: 1})), Cut(history({0: 5}), history({4: 2}))]
+    stars = np.array([4, 4, 4]), np.array([2])
+    answers = {
+        "good": [Answer(np.array([1, 2]), stars[0]), Answer(np.array([9]), stars[1])],
+        "poor": [Answer(np.array([3, 1]), stars[0]), Answer(np.array([4]), stars[1])],
+    }
+    good, poor, *_ = results("next", cuts, answers, "good", starter.model.experts.crowd)
+    second_place = 1 / np.log2(3)
+    assert (good.ndcg, good.recall, good.dislikes_per_like) == (1, 1, 0)
+    assert poor.ndcg == pytest.approx(second_place / (1 + second_place), abs=1e-4)
+    assert poor.difference == pytest.approx(poor.ndcg - 1, abs=1e-4)
+    assert (poor.recall, poor.dislikes_per_like, poor.mae) == (0.5, 2, 1)
+    assert poor.rmse == pytest.approx(np.sqrt(10 / 4), abs=1e-4)
+
+
+def test_next_hides_the_latest_ratings_and_the_others_hide_the_dates():
+    whole, rng = history(dict.fromkeys(range(20), 4), range(20, 0, -1)), np.random.default_rng(0)
+    assert cut(whole, Situation.NEXT, rng).hidden.films.tolist() == [0, 1, 2, 3]
+    for situation, size in ((Situation.UNDATED, 16), (Situation.NEWCOMER, 10)):
+        shown, hidden = cut(whole, situation, rng)
+        assert (len(shown), len(hidden), shown.times.any()) == (size, 20 - size, False)
+
+
+def test_nothing_of_a_held_out_person_is_left(starter):
+    whole = starter.dataset
+    rest, people = hold_out(whole, 0.5, 1000, np.random.default_rng(0))
+    assert len(rest.ratings) + len(people) == len(whole.ratings)
+    assert rest.catalog.counts.sum() == len(whole.ratings.times) - sum(map(len, people))
+    assert 0 < len(rest.tags.films) < len(whole.tags.films)
+    assert np.isin(rest.tags.user_ids, rest.ratings.user_ids).all()

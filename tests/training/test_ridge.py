@@ -1,0 +1,23 @@
+import numpy as np
+from scipy import sparse
+
+from movierec.arrays import SparseRows
+from movierec.models.tastes import preference
+from movierec.training.matrices import as_scipy
+from movierec.training.ridge import DROPOUT_ODDS, Ridge
+
+
+def test_each_column_is_the_regression_of_one_film_on_the_others():
+    rng = np.random.default_rng(0)
+    stars = rng.integers(1, 11, (60, 300)) / 2 * (rng.random((60, 300)) < 0.3)
+    core = np.arange(10, 300)
+    links = Ridge(SparseRows.of(sparse.csr_array(stars)), core).links(5, k=300)
+    weights, liked = as_scipy(links).toarray(), np.where(stars > 0, preference(stars), 0)
+    for film in (10, 150, 299):
+        others = core[core != film]
+        gram = liked[:, others].T @ liked[:, others]
+        penalties = np.diag(5 + DROPOUT_ODDS * gram.diagonal())
+        expected = np.linalg.solve(gram + penalties, liked[:, others].T @ liked[:, film])
+        np.testing.assert_allclose(weights[others, film], expected, rtol=0.01, atol=1e-5)
+    assert not weights.diagonal().any()
+    assert not weights[:10].any()
