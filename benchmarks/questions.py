@@ -13,7 +13,6 @@ from pathlib import Path
 import numpy as np
 
 from movierec.arrays import lookup, top_k
-from movierec.catalog.series import find_series
 from movierec.config import Config
 from movierec.datasets.details import Details
 from movierec.datasets.movielens import read_movielens
@@ -73,7 +72,7 @@ def main() -> None:
     model = Training(dataset, Details.none(dataset.catalog), Config(), options.seed).extended(
         dataset
     )
-    style = Style(series=find_series(model.catalog))
+    style = Style()
     cuts = [cut(person, Situation.UNDATED, rng) for person in people * SPLITS]
 
     print(f"{len(people):,} held-out people of {dataset.name}; 95% intervals")

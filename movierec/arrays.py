@@ -26,7 +26,7 @@ def top_columns(scores: Array, k: int) -> Array:
 def lookup(keys: Array, wanted: Array) -> Array:
     """The position of each wanted value in the sorted `keys`, or -1."""
     if not len(keys):
-        return np.full(len(wanted), -1)
+        return np.full(wanted.shape, -1)
     positions = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
     return np.where(keys[positions] == wanted, positions, -1)
 
@@ -114,7 +114,7 @@ class SparseRows(Struct, frozen=True):
 
     def take(self, rows: Array) -> "SparseRows":
         starts, entries = self.locate(rows)
-        return SparseRows(starts, self.columns[entries], self.values[entries], self.width)
+        return SparseRows(starts, self.columns.take(entries), self.values.take(entries), self.width)
 
     def with_values(self, values: Array) -> "SparseRows":
         return SparseRows(self.starts, self.columns, values, self.width)

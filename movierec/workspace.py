@@ -7,7 +7,6 @@ from pathlib import Path
 from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
-from movierec.catalog.series import Series, find_series
 from movierec.datasets.dataset import DATASET, Dataset
 from movierec.datasets.details import Details
 from movierec.datasets.joining import join_details, metadata_key
@@ -53,10 +52,6 @@ class Workspace:
     def matcher(self) -> Matcher:
         build = partial(TitleIndex.of, self.catalog)
         return Matcher(self.catalog, partial(self.derived, "titles", TitleIndex, build))
-
-    @cached_property
-    def series(self) -> Series:
-        return self.derived("series", Series, partial(find_series, self.catalog))
 
     @cached_property
     def details(self) -> Details:

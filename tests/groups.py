@@ -26,7 +26,9 @@ def write_groups(folder):
         own, other = films_of(person % GROUPS), films_of((person + 1) % GROUPS)
         rated = [(film, rng.choice([4, 4.5, 5])) for film in rng.choice(own, 18, replace=False)]
         rated += [(film, rng.choice([1, 1.5, 2])) for film in rng.choice(other, 3, replace=False)]
-        ratings += [f"{person + 1},{f},{stars},{rng.integers(10**9, 2 * 10**9)}" for f, stars in rated]
+        ratings += [
+            f"{person + 1},{f},{stars},{rng.integers(10**9, 2 * 10**9)}" for f, stars in rated
+        ]
     folder.mkdir(parents=True)
     (folder / "movies.csv").write_text("\n".join(movies))
     (folder / "ratings.csv").write_text("\n".join(ratings))

@@ -1,7 +1,7 @@
 """Turning a request for recommendations into what is shown and what is saved."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import re
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from msgspec import Struct
@@ -11,14 +11,17 @@ from movierec.cli.audience import Audience
 from movierec.cli.films import ListFormat, print_list
 from movierec.cli.output import Row, as_csv, count, note
 from movierec.cli.picks import SAVED_COLUMNS, SHOWN_COLUMNS, draw_picks, friend_column, pick_rows
-from movierec.cli.saving import ranking_csv, save_ranking
+from movierec.cli.saving import ranking_csv
 from movierec.errors import MovierecError
 from movierec.models.methods import Method
 from movierec.models.tastes import batches
+from movierec.parallel import in_parallel
 from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.filters import Filters, Sieve, candidate_sieve, sift
 from movierec.ranking.lists import Lists, Style
 from movierec.workspace import Workspace
+
+Save = Callable[[str], None]
 
 
 class Request(Struct, frozen=True):
@@ -44,10 +47,9 @@ class Request(Struct, frozen=True):
     def candidates(self, name: str) -> Array | None:
         return self.among.get(name, NO_FILMS) if isinstance(self.among, dict) else self.among
 
-    def style(self, workspace: Workspace) -> Style:
-        if self.among is not None:
-            return Style(self.method, None, self.discover)
-        return Style.usual(self.method, lambda: workspace.series, self.discover)
+    @property
+    def style(self) -> Style:
+        return Style(self.method, self.discover, series_order=self.among is None)
 
 
 def lists_together(workspace: Workspace, people: Sequence[History], request: Request) -> Lists:
@@ -59,45 +61,37 @@ def lists_together(workspace: Workspace, people: Sequence[History], request: Req
         *(sieve for friend in people[1:] for sieve in Filters().personal_sieves(catalog, friend)),
     ]
     allowed = np.tile(sift(len(catalog), sieves), (len(people), 1))
-    return Lists(workspace.model, people, allowed, request.style(workspace))
+    return Lists(workspace.model, people, allowed, request.style)
 
 
 def answer_together(
-    workspace: Workspace,
-    audience: Audience,
-    request: Request,
-    form: ListFormat,
-    path: Path | None,
-    asked: bool,
+    workspace: Workspace, audience: Audience, request: Request, form: ListFormat, save: Save | None
 ) -> None:
     friends = list(audience.people)[1:]
     lists = lists_together(workspace, list(audience.people.values()), request)
-    films = lists.ranked_together() if friends else lists.ranked(0, None if path else request.top)
+    films = lists.ranked_together() if friends else lists.ranked(0, None if save else request.top)
     [rows] = pick_rows(lists, [films[: request.top]], friends)
-    if form is ListFormat.TABLE:
-        draw_picks(
-            request.heading("Films for all of you" if friends else "Films for you"), rows, friends
-        )
-    else:
-        print_list([*SHOWN_COLUMNS, *map(friend_column, friends)], rows, form)
-    if path:
-        save_ranking(path, ranking_csv(workspace, lists, films, friends), asked)
+    try:
+        if form is ListFormat.TABLE:
+            heading = request.heading("Films for all of you" if friends else "Films for you")
+            draw_picks(heading, rows, friends)
+        else:
+            print_list([*SHOWN_COLUMNS, *map(friend_column, friends)], rows, form)
+    # Saved even if the reader has gone, as after `| head`.
+    finally:
+        if save:
+            save(ranking_csv(workspace, lists, films, friends))
 
 
 def answer_each(
-    workspace: Workspace,
-    audience: Audience,
-    request: Request,
-    form: ListFormat,
-    path: Path | None,
-    asked: bool,
+    workspace: Workspace, audience: Audience, request: Request, form: ListFormat, save: Save | None
 ) -> None:
     columns = ("user_id", *SAVED_COLUMNS)
     saved = [as_csv(columns, [])]
 
     def rows() -> Iterator[Row]:
         for batch in _batches_of_rows(workspace, audience, request):
-            if path:
+            if save:
                 saved.append(as_csv(columns, batch).partition("\n")[2])
             yield from batch
 
@@ -105,49 +99,45 @@ def answer_each(
         draw_picks(request.heading("Films for each person"), rows())
     else:
         print_list(("user_id", *SHOWN_COLUMNS), rows(), form)
-    if path:
-        save_ranking(path, "".join(saved), asked)
+    if save:
+        save("".join(saved))
 
 
 def _batches_of_rows(
     workspace: Workspace, audience: Audience, request: Request
 ) -> Iterator[list[Row]]:
-    catalog, style = workspace.catalog, request.style(workspace)
+    catalog, failures = workspace.catalog, {}
     shared = sift(len(catalog), request.filters.sieves(catalog, workspace.details.runtimes))
     names, histories = list(audience.people), list(audience.people.values())
-    empty: list[str] = []
 
     def allowed(name: str, history: History) -> Array:
+        sieves = Sieve("", shared), *_personal_sieves(workspace, request, name, history)
         try:
-            return sift(
-                len(catalog),
-                [Sieve("", shared), *_personal_sieves(workspace, request, name, history)],
-            )
+            return sift(len(catalog), sieves)
         except MovierecError as error:
-            empty.append(f"user {name}: {error}")
+            failures[name] = error
             return np.zeros(len(catalog), bool)
 
-    for batch in batches(histories):
+    def rows_of(batch: slice) -> list[Row]:
         masks = np.array(list(map(allowed, names[batch], histories[batch])))
-        lists = Lists(workspace.model, histories[batch], masks, style)
+        lists = Lists(workspace.model, histories[batch], masks, request.style)
         shown = [lists.ranked(person, request.top) for person in range(len(masks))]
-        yield [
-            {
-                "user_id": int(name)
-                if name.isascii() and name.isdecimal() and name[0] != "0"
-                else name,
-                **row,
-            }
-            for name, rows in zip(names[batch], pick_rows(lists, shown), strict=True)
-            for row in rows
-        ]
-    if empty:
-        note(f"No list for {count(len(empty), 'person', 'people')}, such as {empty[0]}")
+        people = zip(map(_as_typed, names[batch]), pick_rows(lists, shown), strict=True)
+        return [{"user_id": user, **row} for user, rows in people for row in rows]
+
+    yield from in_parallel(rows_of, batches(histories, len(catalog)))
+    if failures:
+        name = min(failures)
+        note(f"No list for {count(len(failures), 'person', 'people')}. {name}: {failures[name]}")
+
+
+def _as_typed(user: str) -> int | str:
+    """A number in JSON, unless that would change how the id is spelt."""
+    return int(user) if re.fullmatch("0|[1-9][0-9]{0,14}", user) else user
 
 
 def _personal_sieves(
     workspace: Workspace, request: Request, name: str, history: History
 ) -> Iterator[Sieve]:
-    catalog = workspace.catalog
-    yield candidate_sieve(catalog, request.candidates(name))
-    yield from request.filters.personal_sieves(catalog, history)
+    yield candidate_sieve(workspace.catalog, request.candidates(name))
+    yield from request.filters.personal_sieves(workspace.catalog, history)

@@ -8,7 +8,6 @@ import numpy as np
 import typer
 from msgspec.structs import asdict
 
-from movierec.catalog.series import find_series
 from movierec.cli.options import (
     FormatOption,
     HomeOption,
@@ -82,9 +81,7 @@ def _replay(
             "`movierec evaluate` without --ratings holds people out."
         )
     rng = np.random.default_rng(seed)
-    situations = compare(
-        workspace.model, workspace.series, [history], against, rng, replays=REPLAYS
-    )
+    situations = compare(workspace.model, [history], against, rng, replays=REPLAYS)
     return [result for results in situations for result in results if result.history == "all"]
 
 
@@ -105,7 +102,7 @@ def _hold_out(
         model = Training(dataset, details, home.config, seed, report).extended(dataset)
         report("Comparing", 0)
         surprise = partial(ask_surprise, dataset, rng=rng)
-        situations = compare(model, find_series(dataset.catalog), people, against, rng, surprise)
+        situations = compare(model, people, against, rng, surprise)
         for done, found in enumerate(situations, 1):
             results += found
             report("Comparing", done / len(Situation))

@@ -31,7 +31,7 @@ class Format(StrEnum):
 
 
 def printable(text: str) -> str:
-    return CONTROLS.sub(" ", text)
+    return text if text.isprintable() else CONTROLS.sub(" ", text)
 
 
 @cache
@@ -78,7 +78,9 @@ def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(columns)
-    writer.writerows([_cell(row[column]) for column in columns] for row in rows)
+    for row in rows:
+        cells = map(row.__getitem__, columns)
+        writer.writerow([_text(cell) if isinstance(cell, (str, list)) else cell for cell in cells])
     return text.getvalue()
 
 
@@ -102,7 +104,5 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> Non
         print_data(as_csv(columns, rows).encode())
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, list):
-        value = "|".join(value)
-    return inert(printable(value)) if isinstance(value, str) else value
+def _text(cell: str | list[str]) -> str:
+    return inert(printable(cell if isinstance(cell, str) else "|".join(cell)))

@@ -1,5 +1,6 @@
 """`movierec recommend`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -28,7 +29,7 @@ from movierec.cli.options import (
 )
 from movierec.cli.output import interactive
 from movierec.cli.person import read_among, read_among_per_user
-from movierec.cli.saving import protect_inputs, ranking_name
+from movierec.cli.saving import protect_inputs, ranking_name, save_ranking
 from movierec.errors import UsageError
 from movierec.models.methods import Method
 from movierec.ranking.filters import Watchlist
@@ -125,4 +126,5 @@ def recommend(
         name = ranking_name(words, audience.people.values(), request.identity(audience, per_user))
         path = place.recommendations / name
     answer = answer_each if per_user else answer_together
-    answer(workspace, audience, request, form, path, bool(output))
+    save = partial(save_ranking, path, asked=bool(output)) if path else None
+    answer(workspace, audience, request, form, save)

@@ -1,5 +1,7 @@
 """`movierec train`. TensorFlow is imported late, so that help and the menu do not wait for it."""
 
+from copy import deepcopy
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -59,7 +61,9 @@ def training_data(home: Home, max_ratings: int | None, seed: int) -> Dataset:
         note("Nothing has been ingested, so this uses the starter data.")
     dataset = Workspace(home).dataset
     if max_ratings and max_ratings < len(dataset.ratings.times):
-        dataset = dataset.of(dataset.ratings.sample(max_ratings, np.random.default_rng(seed)))
+        people = dataset.ratings.sample(max_ratings, np.random.default_rng(seed))
+        # A copy lets go of the mapped file, all of which sampling has drawn into memory.
+        dataset = deepcopy(dataset.of(people))
     note(
         f"Using {count(len(dataset.ratings.times), 'rating')} "
         f"by {count(len(dataset.ratings), 'person', 'people')} of {dataset.name}."
@@ -69,4 +73,4 @@ def training_data(home: Home, max_ratings: int | None, seed: int) -> Dataset:
 
 def _warm_caches(workspace: Workspace) -> None:
     """So that the first answer is as quick as the rest."""
-    _ = workspace.series, workspace.details, workspace.matcher.index, film_descriptions(workspace)
+    _ = workspace.details, workspace.matcher.index, film_descriptions(workspace)

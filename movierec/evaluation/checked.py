@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from movierec.catalog.series import find_series
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset
 from movierec.datasets.details import Details
+from movierec.datasets.tally import Report
 from movierec.evaluation.metrics import Marks, interval
-from movierec.evaluation.trial import ask_methods, hold_out
+from movierec.evaluation.trial import ask_model, hold_out
 from movierec.models.methods import Method
 from movierec.models.model import Model
+from movierec.ranking.lists import Style
 from movierec.training.cuts import Situation, cut
-from movierec.training.pipeline import Report, Training
+from movierec.training.pipeline import Training
 
-TESTED_SHARE, MOST_TESTED = 0.08, 300
+TESTED_SHARE, MOST_TESTED = 0.06, 300
 
 
 class Checked(NamedTuple):
@@ -34,7 +35,8 @@ def train_and_check(
     training = Training(rest, details, config, seed, report)
     del rest
     cuts = [cut(history, Situation.UNDATED, rng) for history in people]
-    methods = Method.BLEND, Method.POPULAR
-    answers = ask_methods(training.model, find_series(dataset.catalog), cuts, methods)
-    ours, most_liked = (interval(Marks(cuts, given).ndcg)[0] for given in answers.values())
+    ours, most_liked = (
+        interval(Marks(cuts, ask_model(training.model, Style(method), cuts)).ndcg)[0]
+        for method in (Method.BLEND, Method.POPULAR)
+    )
     return Checked(training.extended(dataset), len(people), ours, most_liked)

@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from movierec.catalog.series import Series
 from movierec.evaluation.metrics import Result, results
-from movierec.evaluation.trial import Answer, ask_methods, ask_stars
+from movierec.evaluation.trial import Answer, ask_model, ask_stars
+from movierec.models.methods import Method
 from movierec.models.model import Model
 from movierec.models.tastes import Tastes
 from movierec.profiles.history import History
+from movierec.ranking.lists import Style
 from movierec.training.cuts import Cut, Situation, cut
 
 REPLAYS = 30
@@ -18,7 +19,6 @@ SAME_PERSON = 0.9
 
 def compare(
     model: Model,
-    series: Series,
     people: list[History],
     against: str,
     rng: np.random.Generator,
@@ -32,7 +32,7 @@ def compare(
         if situation is Situation.NEXT:
             tested = [history for history in people if Tastes([history]).dated.item()]
         if cuts := [cut(history, situation, rng) for history in tested]:
-            answers = ask_methods(model, series, cuts)
+            answers = {str(method): ask_model(model, Style(method), cuts) for method in Method}
             answers["bayesian"] = ask_stars(model.catalog, lambda _: crowd.averages, cuts)
             yield list(results(situation, cuts, answers | others(cuts), against, crowd))
 

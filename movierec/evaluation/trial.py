@@ -1,13 +1,12 @@
 """Asking for held-out people's lists and stars, through the code that `recommend` runs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from movierec.arrays import Array, top_k
 from movierec.catalog.films import Catalog
-from movierec.catalog.series import Series
 from movierec.datasets.dataset import Dataset
 from movierec.models.methods import Method
 from movierec.models.model import Model
@@ -56,7 +55,7 @@ def ask_model(model: Model, style: Style, cuts: list[Cut]) -> list[Answer]:
     """The KNNs answer with their own estimates of stars, and other methods with the overall one."""
     column = {Method.CONTENT: "content_rating", Method.USER_KNN: "neighbour_rating"}
     shown, answers = [cut.shown for cut in cuts], []
-    for batch in batches(shown):
+    for batch in batches(shown, len(model.catalog)):
         allowed = np.array([unseen(model.catalog, history) for history in shown[batch]])
         lists = Lists(model, shown[batch], allowed, style)
         for person, cut in enumerate(cuts[batch]):
@@ -64,15 +63,6 @@ def ask_model(model: Model, style: Style, cuts: list[Cut]) -> list[Answer]:
             stars = getattr(estimates, column.get(style.method, "predicted_rating"))
             answers.append(Answer(lists.ranked(person, TOP), stars))
     return answers
-
-
-def ask_methods(
-    model: Model, series: Series, cuts: list[Cut], methods: Iterable[Method] = Method
-) -> dict[str, list[Answer]]:
-    return {
-        str(method): ask_model(model, Style.usual(method, lambda: series), cuts)
-        for method in methods
-    }
 
 
 def ask_stars(catalog: Catalog, stars_for: Callable[[int], Array], cuts: list[Cut]) -> list[Answer]:

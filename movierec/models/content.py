@@ -12,21 +12,16 @@ OLD_WEIGHT, RECENT_SPAN = 0.3, 15
 SHRINKAGE = 0.05
 
 
-def emphasis(tastes: Tastes) -> Array:
-    """Preference, leaning toward what the person has watched lately."""
-    fading = OLD_WEIGHT + (1 - OLD_WEIGHT) * tastes.recency(RECENT_SPAN)
-    return np.where(tastes.dated[tastes.people, 0], fading, 1) * tastes.preference
-
-
 def dense_rows(tastes: Tastes, core: Array, nearby: Array) -> Array:
     """People × core films: real preferences, and a little of the content neighbours' elsewhere.
 
-    `nearby` is the total of `emphasis` over the content links, for the core films.
+    `nearby` is the total preference over the content links, for the core films.
     """
-    rows = FILL * nearby
-    columns = lookup(core, tastes.films)
+    fading = OLD_WEIGHT + (1 - OLD_WEIGHT) * tastes.recency(RECENT_SPAN)
+    real = np.where(tastes.dated[tastes.people, 0], fading, 1) * tastes.preference
+    rows, columns = FILL * nearby, lookup(core, tastes.films)
     inside = columns >= 0
-    rows[tastes.people[inside], columns[inside]] = emphasis(tastes)[inside]
+    rows[tastes.people[inside], columns[inside]] = real[inside]
     return rows
 
 

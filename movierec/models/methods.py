@@ -11,16 +11,16 @@ from movierec.models.signals import Signals
 
 SHORTLIST = 200
 # The plain sum that draws up the shortlist, and orders the films that miss it.
-ROUGH_SPREADS = {
-    "ridge": 1.0,
-    "ridge_last_5": 0.5,
-    "ridge_last_25": 0.5,
-    "follows_last_2": 0.3,
-    "content": 0.2,
-    "titles": 0.15,
+ROUGH = {
+    ("ridge", "liked"): 1.0,
+    ("ridge", "recent"): 0.6,
+    ("ridge", "latest"): 0.4,
+    ("follows", "latest"): 0.4,
+    ("content", "liked"): 0.2,
+    ("titles", "liked"): 0.15,
 }
 ROUGH_RBM, ROUGH_AVERAGE = 1.0, 0.5
-TIE_BREAK = 1e-4
+TIE_BREAK = 1e-6
 
 
 class Method(StrEnum):
@@ -44,9 +44,9 @@ def score(model: Model, method: Method, opinions: Opinions, allowed: Array) -> A
         case Method.USER_KNN:
             return np.asarray(np.add(opinions.neighbours, tie_break))
         case Method.CONTENT:
-            return np.asarray(
-                np.add(opinions.spread("content") * np.exp(crowd.fame / 2), tie_break / 100)
-            )
+            # Resemblance alone would favour obscure films that nobody vouches for.
+            resemblance = opinions.spread("content", "liked")
+            return np.asarray(resemblance * np.exp(crowd.fame / 2) + tie_break)
         case Method.POPULAR:
             return np.broadcast_to(crowd.likes + crowd.averages / 10, allowed.shape)
 
@@ -54,8 +54,8 @@ def score(model: Model, method: Method, opinions: Opinions, allowed: Array) -> A
 def rough_scores(opinions: Opinions) -> Array:
     rough: Array = ROUGH_RBM * opinions.rbm + ROUGH_AVERAGE * opinions.crowd.averages
     rough += opinions.unit(opinions.neighbours) * opinions.neighbours
-    for name, weight in ROUGH_SPREADS.items():
-        scores = opinions.spread(name)
+    for (table, message), weight in ROUGH.items():
+        scores = opinions.spread(table, message)
         rough += weight * opinions.unit(scores) * scores
     return rough
 

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from movierec.arrays import Array, SparseRows
 from movierec.catalog.films import Catalog
+from movierec.catalog.series import Series
 from movierec.models.crowd import Crowd
 from movierec.models.features import Features
 from movierec.models.neighbours import Neighbours
@@ -26,6 +27,7 @@ class Experts(Struct, frozen=True):
     """Everything that is fitted to the ratings directly."""
 
     crowd: Crowd
+    series: Series
     links: Links
     neighbours: Neighbours
     rbm: Rbm

@@ -1,5 +1,7 @@
 """User KNN: the people whose dense rows point the same way, and what they rated."""
 
+from functools import cached_property
+
 import numpy as np
 from msgspec import Struct
 
@@ -39,18 +41,24 @@ class Neighbourhood:
         self._offsets = pool.offsets[nearest].ravel()
         people = np.repeat(np.arange(len(rows)), nearest.shape[1])
         self._ratings = Reach(pool.ratings, nearest.ravel(), people, len(rows))
+        lengths = np.log(self._ratings.sizes) * self._shares
+        self.log_length = lengths.reshape(nearest.shape).sum(axis=1, keepdims=True)
 
     def preference(self) -> Array:
         """The neighbours' total preference, over the most that it could be."""
         return self._ratings.total(self._shares, preference(self._ratings.weights))
 
+    @cached_property
+    def seen(self) -> Array:
+        """The share of the neighbours who rated each film, the nearer counting for more."""
+        return self._ratings.total(self._shares, np.float32(1))
+
     def surprise(self, baselines: Array) -> Array:
         """How far above expectation the neighbours rated each film, on average."""
         ratings = self._ratings
-        weight = ratings.total(self._shares, np.ones_like(ratings.weights))
         levelled = ratings.weights - np.repeat(self._offsets, ratings.sizes)
         total = ratings.total(self._shares, levelled)
-        mean: Array = (total - weight * baselines) / (weight + SHRINKAGE)
+        mean: Array = (total - self.seen * baselines) / (self.seen + SHRINKAGE)
         return mean
 
     def fans(self) -> Array:

@@ -6,23 +6,20 @@ from functools import cached_property
 import numpy as np
 
 from movierec.arrays import Array, unit_rows
-from movierec.models.content import content_surprise, dense_rows, emphasis
+from movierec.models.content import content_surprise, dense_rows
 from movierec.models.model import Experts
 from movierec.models.neighbours import Neighbourhood
 from movierec.models.stars import Stars
 from movierec.models.tastes import Reach, Tastes
 from movierec.profiles.history import HIGHEST, LOWEST
 
-# Scores that spread from a person's films: the table of links, and what each film sends down it.
-SPREADS: dict[str, tuple[str, Callable[[Tastes], Array]]] = {
-    "ridge": ("ridge", lambda tastes: tastes.preference),
-    "ridge_verdicts": ("ridge", lambda tastes: tastes.verdicts),
-    "ridge_last_5": ("ridge", lambda tastes: tastes.preference * tastes.recency(5)),
-    "ridge_last_25": ("ridge", lambda tastes: tastes.preference * tastes.recency(25)),
-    "follows_last_2": ("follows", lambda tastes: tastes.preference * tastes.recency(2)),
-    "follows_last_15": ("follows", lambda tastes: tastes.preference * tastes.recency(15)),
-    "content": ("content", emphasis),
-    "titles": ("titles", emphasis),
+# What each film of a history can send down its links.
+MESSAGES: dict[str, Callable[[Tastes], Array]] = {
+    "liked": lambda tastes: tastes.preference,
+    "watched": lambda tastes: np.ones_like(tastes.preference),
+    "verdict": lambda tastes: tastes.verdicts,
+    "recent": lambda tastes: tastes.preference * tastes.recency(20),
+    "latest": lambda tastes: tastes.preference * tastes.recency(3),
 }
 OFFSET_WEIGHT = 10
 
@@ -33,18 +30,25 @@ class Opinions:
     def __init__(self, experts: Experts, tastes: Tastes) -> None:
         self.experts, self.crowd, self.tastes = experts, experts.crowd, tastes
         self._reaches: dict[str, Reach] = {}
-        self._spreads: dict[str, Array] = {}
+        self._messages: dict[str, Array] = {}
+        self._spreads: dict[tuple[str, str], Array] = {}
 
     def reach(self, table: str) -> Reach:
+        """The links of one table that leave the people's films."""
         if table not in self._reaches:
             self._reaches[table] = self.tastes.reach(getattr(self.experts.links, table))
         return self._reaches[table]
 
-    def spread(self, name: str) -> Array:
-        if name not in self._spreads:
-            table, amounts = SPREADS[name]
-            self._spreads[name] = self.reach(table).total(amounts(self.tastes))
-        return self._spreads[name]
+    def message(self, name: str) -> Array:
+        """One amount for each of the people's films."""
+        if name not in self._messages:
+            self._messages[name] = MESSAGES[name](self.tastes)
+        return self._messages[name]
+
+    def spread(self, table: str, message: str) -> Array:
+        if (table, message) not in self._spreads:
+            self._spreads[table, message] = self.reach(table).total(self.message(message))
+        return self._spreads[table, message]
 
     def unit(self, scores: Array) -> Array:
         """A column of factors that put each person's scores on one scale."""
@@ -55,7 +59,7 @@ class Opinions:
     def rows(self) -> Array:
         """People × core films."""
         core = self.crowd.core
-        return dense_rows(self.tastes, core, self.spread("content").take(core, axis=1))
+        return dense_rows(self.tastes, core, self.spread("content", "liked").take(core, axis=1))
 
     @cached_property
     def neighbourhood(self) -> Neighbourhood:

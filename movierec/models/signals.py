@@ -5,42 +5,45 @@ from functools import cached_property
 
 import numpy as np
 
-from movierec.arrays import Array, unit_rows
-from movierec.models.opinions import SPREADS, Opinions
+from movierec.arrays import Array, lookup, unit_rows
+from movierec.models.model import Links
+from movierec.models.opinions import MESSAGES, Opinions
 from movierec.models.ranker import Ranker
+from movierec.profiles.history import LIKE
 
 ADJUSTMENTS = ("timely_average", "favourite_genres", "fame", "year_distance")
-PARTS = {
-    "RBM": ("rbm",),
-    "user KNN": ("neighbours",),
-    "content KNN": ("content",),
-    "title words": ("titles", "title_match"),
-    "ridge": ("ridge", "ridge_raw"),
-    "low ratings": ("ridge_verdicts",),
-    "order": ("ridge_last_5", "ridge_last_25", "follows_last_2", "follows_last_15", "dated"),
-    "stars": ("stars", "stars_above_usual"),
-    "adjustments": ADJUSTMENTS,
-    "era": ("year_gap", "newer_than_seen", "year_affinity", "recent_year_affinity"),
-    "the person": ("history_length", "generosity", "usual_fame", "fame_gap"),
-}
-BLEND_SIGNALS = tuple(name for names in PARTS.values() for name in names)
 RBM_SIGNALS = ("rbm", *ADJUSTMENTS)
+BLEND_SIGNALS = (
+    *RBM_SIGNALS,
+    *(f"{table}:{message}" for table in Links.__struct_fields__ for message in MESSAGES),
+    *("rbm_probability", "ridge_total", "neighbours", "neighbours_seen", "neighbours_length"),
+    *("stars", "stars_above_usual", "like_rate", "audience", "latest_genres"),
+    *("in_series", "series_liked", "first_film_unseen"),
+    *("year_gap", "newer_than_seen", "year_affinity", "recent_year_affinity"),
+    *("fame_since_release", "fame_gap", "usual_fame"),
+    *("history_length", "generosity", "like_share", "dated"),
+)
 YEAR_BLUR, YEAR_PRIOR = 1.5, 5
+RAREST_SHARE = 0.02
 
 
 class Signals:
-    """Each public method is one signal, and broadcasts to the people × candidates of `films`."""
+    """Each public method is one signal, and broadcasts to the people × candidates of `films`.
+
+    A name such as "ridge:liked" is the total of that message over that table of links.
+    """
 
     def __init__(self, opinions: Opinions, films: Array) -> None:
         self._opinions, self._crowd, self._tastes = opinions, opinions.crowd, opinions.tastes
         self._films = films
         self._cells = films + len(self._crowd.fame) * np.arange(len(films))[:, None]
+        self._arriving: dict[str, tuple[Array, Array, Array]] = {}
 
     def table(self, names: Sequence[str]) -> Array:
         """People × candidates × signals."""
         table = np.empty((len(names), *self._films.shape), np.float32)
         for layer, name in zip(table, names, strict=True):
-            layer[:] = self._spread(name) if name in SPREADS else getattr(self, name)()
+            layer[:] = self._linked(*name.split(":")) if ":" in name else getattr(self, name)()
         return np.moveaxis(table, 0, -1)
 
     def score(self, ranker: Ranker) -> Array:
@@ -51,14 +54,46 @@ class Signals:
     def rbm(self) -> Array:
         return self._pick(self._opinions.rbm)
 
+    def rbm_probability(self) -> Array:
+        return np.asarray(
+            np.subtract(self.rbm(), np.log(np.exp(self.rbm()).sum(axis=1, keepdims=True)))
+        )
+
     def neighbours(self) -> Array:
-        return np.log(self._pick(self._opinions.neighbours) + 0.02)
+        return np.log(self._pick(self._opinions.neighbours) + RAREST_SHARE)
 
-    def ridge_raw(self) -> Array:
-        return self._pick(self._opinions.spread("ridge"))
+    def neighbours_seen(self) -> Array:
+        return np.log(self._pick(self._opinions.neighbourhood.seen) + RAREST_SHARE)
 
-    def title_match(self) -> Array:
-        return self._pick(self._opinions.spread("titles")).clip(max=1.5)
+    def neighbours_length(self) -> Array:
+        return np.asarray(self._opinions.neighbourhood.log_length)
+
+    def ridge_total(self) -> Array:
+        return self._pick(self._opinions.spread("ridge", "liked"))
+
+    def audience(self) -> Array:
+        """The cosine between the person and the film in the neighbours' space."""
+        pool, places = self._opinions.experts.neighbours, lookup(self._crowd.core, self._films)
+        cosines = pool.place(self._opinions.rows) @ unit_rows(pool.basis).T
+        return np.where(places >= 0, np.take_along_axis(cosines, places, axis=1), 0)
+
+    def in_series(self) -> Array:
+        return np.greater_equal(self._firsts, 0)
+
+    def series_liked(self) -> Array:
+        firsts = self._opinions.experts.series.firsts[self._tastes.films]
+        return self._total_at_firsts(firsts, self._tastes.preference).clip(max=2)
+
+    def first_film_unseen(self) -> Array:
+        seen = self._total_at_firsts(self._tastes.films, self._opinions.message("watched"))
+        return np.asarray(self.in_series() & (self._firsts != self._films) & (seen == 0))
+
+    def like_rate(self) -> Array:
+        return self._crowd.like_rates.take(self._films)
+
+    def like_share(self) -> Array:
+        stars = self._tastes.stars
+        return self._tastes.mean(np.where(self._tastes.rated, stars >= LIKE, np.nan), 0.5, 3)
 
     def stars(self) -> Array:
         return self._stars
@@ -70,13 +105,16 @@ class Signals:
         return self._crowd.timely_averages.take(self._films)
 
     def favourite_genres(self) -> Array:
-        tastes, genres = self._tastes, self._crowd.genres
-        liked = genres[tastes.films] * tastes.preference[:, None]
-        favourites = [liked[tastes.of(person)].sum(axis=0) for person in range(len(tastes))]
-        return self._pick(unit_rows(np.array(favourites)) @ genres.T)
+        return self._genre_affinity(self._opinions.message("liked"))
+
+    def latest_genres(self) -> Array:
+        return self._genre_affinity(self._opinions.message("latest"))
 
     def fame(self) -> Array:
         return self._crowd.fame.take(self._films)
+
+    def fame_since_release(self) -> Array:
+        return self._crowd.fame_since_release.take(self._films)
 
     def usual_fame(self) -> Array:
         return self._tastes.mean(self._crowd.fame[self._tastes.films])
@@ -94,10 +132,10 @@ class Signals:
         return np.asarray(np.tanh((self._years - self._year_quantile(1)) / 3))
 
     def year_affinity(self) -> Array:
-        return self._year_affinity(np.ones(len(self._tastes.films)))
+        return self._year_affinity(self._opinions.message("watched"))
 
     def recent_year_affinity(self) -> Array:
-        return self._year_affinity(self._tastes.recency(25))
+        return self._year_affinity(self._opinions.message("recent"))
 
     def history_length(self) -> Array:
         return np.asarray(np.log1p(self._tastes.sizes)[:, None])
@@ -111,9 +149,18 @@ class Signals:
     def _pick(self, scores: Array) -> Array:
         return scores.take(self._cells)
 
-    def _spread(self, name: str) -> Array:
-        scores = self._opinions.spread(name)
-        return np.multiply(self._pick(scores), self._opinions.unit(scores))
+    def _linked(self, table: str, message: str) -> Array:
+        if table not in self._arriving:
+            self._arriving[table] = self._opinions.reach(table).into(self._cells)
+        entries, places, weights = self._arriving[table]
+        terms = weights * self._opinions.message(message)[entries]
+        totals = np.bincount(places, terms, self._cells.size).reshape(self._cells.shape)
+        # A shared title means as much in any history. Other totals grow with its length.
+        if table == "titles":
+            return np.tanh(totals)
+        return np.asarray(
+            np.divide(totals, np.sqrt(np.mean(totals**2, axis=1, keepdims=True) + 1e-12))
+        )
 
     @cached_property
     def _stars(self) -> Array:
@@ -121,15 +168,36 @@ class Signals:
         return np.array([predict(person, films) for person, films in enumerate(self._films)])
 
     @cached_property
+    def _firsts(self) -> Array:
+        return self._opinions.experts.series.firsts.take(self._films)
+
+    def _total_at_firsts(self, films: Array, amounts: Array) -> Array:
+        """The amounts, totalled by film and read at the first film of each candidate's series."""
+        totals = np.zeros((len(self._tastes), len(self._crowd.fame)), np.float32)
+        np.add.at(totals, (self._tastes.people, films), amounts * (films >= 0))
+        return np.where(self.in_series(), np.take_along_axis(totals, self._firsts, axis=1), 0)
+
+    def _genre_affinity(self, weights: Array) -> Array:
+        tastes, genres = self._tastes, self._crowd.genres
+        seen = genres[tastes.films] * weights[:, None]
+        favourites = np.array(
+            [seen[tastes.of(person)].sum(axis=0) for person in range(len(tastes))]
+        )
+        return self._pick(unit_rows(favourites) @ genres.T)
+
+    @cached_property
     def _years(self) -> Array:
         return self._crowd.years.take(self._films)
 
+    @cached_property
+    def _years_seen(self) -> Array:
+        """Ascending within each person, and one more so that an empty history has one."""
+        years = self._crowd.years[self._tastes.films]
+        return np.append(years[np.lexsort((years, self._tastes.people))], 0)
+
     def _year_quantile(self, share: float) -> Array:
         tastes = self._tastes
-        years = self._crowd.years[tastes.films]
-        ordered = np.append(years[np.lexsort((years, tastes.people))], 0)
-        places = tastes.starts[:-1] + (share * (tastes.sizes - 1)).astype(int)
-        return ordered[places, None]
+        return self._years_seen[tastes.starts[:-1] + (share * (tastes.sizes - 1)).astype(int), None]
 
     def _year_affinity(self, weights: Array) -> Array:
         """The log of how much more this person watches films of each year than others do."""

@@ -11,7 +11,7 @@ from movierec.profiles.history import History
 # By half stars. The first is for a film seen but not rated: choosing to watch it says something.
 PREFERENCE = np.array([0.6, 0, 0, 0.02, 0.08, 0.2, 0.4, 0.7, 1, 1, 1], np.float32)
 TYPICAL_STARS, TYPICAL_WEIGHT = 3.5, 3
-BATCH_PEOPLE, BATCH_RATINGS = 64, 6000
+BATCH_PEOPLE, BATCH_RATINGS, BATCH_CELLS = 64, 6000, 800_000
 
 
 def preference(stars: Array) -> Array:
@@ -20,12 +20,13 @@ def preference(stars: Array) -> Array:
     return wish
 
 
-def batches(histories: Sequence[History]) -> Iterator[slice]:
-    """Runs of people few enough that a dense row for each stays small."""
+def batches(histories: Sequence[History], width: int) -> Iterator[slice]:
+    """Runs of people few enough that a row of `width` films for each stays small."""
+    most = min(BATCH_PEOPLE, BATCH_CELLS // width + 1)
     start = ratings = 0
     for end, history in enumerate(histories, 1):
         ratings += len(history)
-        if end - start == BATCH_PEOPLE or ratings >= BATCH_RATINGS or end == len(histories):
+        if end - start == most or ratings >= BATCH_RATINGS or end == len(histories):
             yield slice(start, end)
             start, ratings = end, 0
 
@@ -89,7 +90,7 @@ class Reach:
         self.shape = batch_size, links.width
         self.cells = np.repeat(people * links.width, self.sizes) + taken.columns
 
-    def total(self, amounts: Array, weights: Array | None = None) -> Array:
+    def total(self, amounts: Array, weights: Array | np.float32 | None = None) -> Array:
         """People × films: the sum of each row's amount times the weights of its links."""
         total = np.zeros(self.shape, np.float32)
         if amounts.any():
@@ -98,11 +99,14 @@ class Reach:
             np.add.at(total.reshape(-1), self.cells, terms)
         return total
 
-    def into(self, wanted: Array) -> tuple[Array, Array, Array]:
-        """The row, cell and weight of each link that ends in a people × films mask."""
-        links = np.flatnonzero(wanted.reshape(-1)[self.cells])
-        rows = np.searchsorted(self.starts, links, "right") - 1
-        return rows, self.cells[links], self.weights[links]
+    def into(self, cells: Array) -> tuple[Array, Array, Array]:
+        """For each link that ends in one of the cells: its row, which cell, and its weight."""
+        places = np.full(self.shape[0] * self.shape[1], -1, np.int32)
+        places[cells.ravel()] = np.arange(cells.size)
+        places = places.take(self.cells)
+        links = np.flatnonzero(places >= 0)
+        counts = np.diff(np.searchsorted(links, self.starts))
+        return np.repeat(np.arange(len(counts)), counts), places[links], self.weights[links]
 
 
 def _ages(times: Array) -> Array:

@@ -1,13 +1,13 @@
 """Ranked lists for a batch of people. `recommend`, `explain` and `evaluate` all come here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, top_k
-from movierec.catalog.series import Series
 from movierec.models.methods import SHORTLIST, Method, score
 from movierec.models.model import Model
 from movierec.models.opinions import Opinions
@@ -24,16 +24,11 @@ GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
 
 
 class Style(Struct, frozen=True):
-    """How to rank. Without `series`, sequels stay where their scores put them."""
+    """How to rank. Only the blend is ever put in series order: the others stay as published."""
 
     method: Method = Method.BLEND
-    series: Series | None = None
     discover: bool = False
-
-    @classmethod
-    def usual(cls, method: Method, series: Callable[[], Series], discover: bool = False) -> "Style":
-        """Only the default method is put in series order: the others stay as published."""
-        return cls(method, series() if method is Method.BLEND else None, discover)
+    series_order: bool = True
 
 
 class Estimates(NamedTuple):
@@ -88,32 +83,24 @@ class Lists:
 
     def reasons(self, shown: Sequence[Array]) -> list[list[str]]:
         """A reason for each film shown to each of the first people."""
-        mask = np.zeros_like(self.allowed)
-        for person, films in enumerate(shown):
-            mask[person, films] = True
-        sources = strongest_sources(self.opinions, self.style.method, mask)
+        people = np.repeat(np.arange(len(shown)), [len(films) for films in shown])
+        films = np.concatenate(shown)
+        cells = people * self.allowed.shape[1] + films
         near, titles = self.opinions.neighbourhood, self.model.catalog.titles
-        fans = near.fans() * (self.style.method is not Method.POPULAR)
-        return [
-            [
-                reason(
-                    [titles[source] for source in sources.get(person * mask.shape[1] + film, ())],
-                    int(fans[person, film]),
-                    int(near.sizes[person]),
-                    int(self.opinions.crowd.likes[film]),
-                )
-                for film in films.tolist()
-            ]
-            for person, films in enumerate(shown)
-        ]
+        sources = strongest_sources(self.opinions, self.style.method, cells)
+        fans = near.fans().take(cells) * (self.style.method is not Method.POPULAR)
+        counts = np.array([fans, near.sizes[people], self.opinions.crowd.likes[films]], int)
+        names = ([titles[film] for film in films] for films in sources)
+        reasons = map(reason, names, *counts.tolist())
+        return [list(islice(reasons, len(films))) for films in shown]
 
     def _order(self, scores: Array, allowed: Array, top: int | None) -> Array:
         # The series rule draws on films from below the top, but not from far below.
         depth = SHORTLIST if top and 4 * top <= SHORTLIST else None
         films = np.flatnonzero(allowed)
         films = films[top_k(scores[films], depth)]
-        if self.style.series is not None:
-            films = in_series_order(films, self.style.series, allowed)
+        if self.style.method is Method.BLEND and self.style.series_order:
+            return in_series_order(films, self.model.features.series, allowed, top)
         return films[:top]
 
     def _favour_discoveries(self) -> Array:

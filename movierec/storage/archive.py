@@ -1,25 +1,30 @@
 """A record as an lzma pickle: small and portable, but slow to open."""
 
 import lzma
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from movierec.arrays import Array
+from movierec.parallel import in_parallel
 from movierec.storage import records
 from movierec.storage.atomic import replacing
 from movierec.storage.records import Format, Record
 
 # Weights are nearly noise to lzma: higher presets take several times as long and gain little.
 PRESET = 0
+PIECE = 4 << 20
 NARROWER = {"f": ("<f2",), "i": ("u1", "<u2", "<i4")}
 
 
 def save(path: Path, record: Record, form: Format[Record]) -> None:
-    packed = lzma.compress(records.dump(record, form, _encode), preset=PRESET)
+    pickled = memoryview(records.dump(record, form, _encode))
+    # Streams laid end to end are still one xz file.
+    pieces = (pickled[start : start + PIECE] for start in range(0, len(pickled), PIECE))
     with replacing(path) as file:
-        file.write(packed)
+        file.writelines(in_parallel(partial(lzma.compress, preset=PRESET), pieces))
 
 
 def load(path: Path, form: Format[Record]) -> Record:

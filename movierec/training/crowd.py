@@ -10,7 +10,8 @@ from movierec.models.crowd import Crowd
 from movierec.profiles.history import LIKE
 from movierec.training.matrices import as_scipy
 
-FEWEST_RATINGS, FEWEST_FILMS = 4, 200
+# What a film needs to be in the core, unless that would leave too few.
+FEWEST_RATINGS, SMALLEST_SHARE, FEWEST_FILMS = 4, 1 / 250_000, 200
 FILM_WEIGHT, PERSON_WEIGHT, PASSES = 5, 10, 3
 BASELINE_VARIANCE = 0.2
 HALF_LIFE, TIMELY_WEIGHT = 5 * 365 * 86_400, 5
@@ -20,20 +21,26 @@ EARLIEST_YEAR, LATEST_YEAR = 1870, 2100
 def fit_crowd(catalog: Catalog, ratings: Ratings, most_films: int) -> Crowd:
     stars = ratings.stars
     counts = film_counts(stars)
-    often = max(int(np.sum(counts >= FEWEST_RATINGS)), FEWEST_FILMS)
+    enough = max(FEWEST_RATINGS, SMALLEST_SHARE * len(stars.columns))
+    often = max(int(np.sum(counts >= enough)), FEWEST_FILMS)
     averages = bayesian_average(stars)
+    likes = stars.with_values(stars.values >= LIKE).total()
     rarity = np.log((1 + len(catalog)) / (1 + catalog.genres.sum(axis=0)))
     known = (catalog.years >= EARLIEST_YEAR) & (catalog.years <= LATEST_YEAR)
     typical_year = np.median(catalog.years[known]) if known.any() else EARLIEST_YEAR
+    years = np.where(known, catalog.years, typical_year).astype(np.int32)
+    fame = np.log((counts + 0.5) / len(ratings))
     return Crowd(
         core=np.sort(top_k(counts, min(often, most_films))),
-        likes=stars.with_values(stars.values >= LIKE).total(),
-        fame=half_precision(np.log((counts + 0.5) / len(ratings))),
+        likes=likes,
+        like_rates=half_precision((likes + FILM_WEIGHT / 2) / (counts + FILM_WEIGHT)),
+        fame=half_precision(fame),
+        fame_since_release=half_precision(fame - np.log(_still_rating(stars, years))),
         averages=averages,
         timely_averages=half_precision(_timely_averages(ratings, float(averages.mean()))),
         baselines=half_precision(_baselines(stars, counts)),
         doubts=half_precision(BASELINE_VARIANCE * FILM_WEIGHT / (FILM_WEIGHT + counts)),
-        years=np.where(known, catalog.years, typical_year).astype(np.int32),
+        years=years,
         genres=half_precision(unit_rows(catalog.genres * np.sqrt(rarity))),
     )
 
@@ -42,6 +49,13 @@ def offsets(stars: SparseRows, baselines: Array) -> Array:
     """How far above the baselines each person rates."""
     totals = stars.with_values(stars.values - baselines[stars.columns]).dot(np.ones_like(baselines))
     return np.asarray((totals / (stars.sizes + PERSON_WEIGHT)).astype(np.float32))
+
+
+def _still_rating(stars: SparseRows, years: Array) -> Array:
+    """For each film, the share of all ratings whose givers rated some film as new as it."""
+    newest = np.maximum.reduceat(years[stars.columns], stars.starts[:-1])
+    shares = np.bincount(newest, stars.sizes, years.max() + 1) / len(stars.columns)
+    return np.asarray(np.add(shares[::-1].cumsum()[::-1][years], 0.03))
 
 
 def _baselines(stars: SparseRows, counts: Array) -> Array:

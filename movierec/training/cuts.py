@@ -1,14 +1,16 @@
 """Hiding part of a history, in the ways that real histories arrive."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
-from movierec.arrays import Array
+from movierec.arrays import Array, lookup
 from movierec.profiles.history import History
 
 SHOWN_SHARE, NEWCOMER_RATINGS = 0.8, 10
+PRACTICE_SHARES = (0.38, 0.32, 0.3)  # of each situation
 
 
 class Situation(StrEnum):
@@ -44,14 +46,16 @@ def cut(
 
 def practice_cut(history: History, rng: np.random.Generator) -> Cut:
     """A cut of any kind and size, so that what learns from many is ready for anyone."""
-    situation = list(Situation)[rng.integers(len(Situation))]
+    situation = list(Situation)[rng.choice(len(Situation), p=PRACTICE_SHARES)]
+    least = 0.4 if situation is Situation.NEXT else 0.65
     handful = int(np.exp(rng.triangular(0, 2.4, 3.4)))
-    return cut(history, situation, rng, rng.uniform(0.55, 0.92), handful)
+    return cut(history, situation, rng, rng.uniform(least, 0.92), handful)
 
 
-def hidden_stars(cuts: list[Cut], width: int) -> Array:
-    """People × films, with 0 for the films that are not hidden."""
-    stars = np.zeros((len(cuts), width), np.float32)
-    for row, (_, hidden) in zip(stars, cuts, strict=True):
-        row[hidden.films] = hidden.stars
+def dense_stars(histories: Sequence[History], films: Array) -> Array:
+    """People × these ascending films, with 0 where there is no rating."""
+    stars = np.zeros((len(histories), len(films)), np.float32)
+    for row, history in zip(stars, histories, strict=True):
+        columns = lookup(films, history.films)
+        row[columns[columns >= 0]] = history.stars[columns >= 0]
     return stars

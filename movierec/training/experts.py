@@ -30,6 +30,9 @@ class Limits(Struct, frozen=True):
     rbm_rows: int = 40_000
 
 
+LIMITS = Limits()
+
+
 class Tuning(Struct, frozen=True):
     """The settings that depend on the data."""
 
@@ -59,17 +62,20 @@ class ExpertFitter:
         config, limits = self._config, self._limits
         crowd = fit_crowd(self._catalog, ratings, limits.core_films)
         pool = ratings.of(ratings.sample(limits.pool_ratings, rng))
+        # These two each hold a core × core matrix, so they come while little else is in memory.
+        follows = fit_follows(pool, crowd.core, limits.follow_links, rng)
+        ridge = Ridge(ratings.stars, crowd.core)
+        penalty = tuning.ridge_penalty if isinstance(tuning, Tuning) else ridge.best_penalty(tuning)
+        weights = ridge.links(penalty, limits.ridge_links)
+        del ridge
+        report(0.4)
+
         maker = RowMaker(self._content, crowd.core)
         neighbours = fit_neighbours(pool, crowd, maker, config.user_k)
         stars = StarFeatures(neighbours, crowd, self._subject)
-        follows = fit_follows(pool, crowd.core, limits.follow_links, rng)
-        report(0.2)
-
-        ridge = Ridge(ratings.stars, crowd.core)
-        if not isinstance(tuning, Tuning):
-            tuning = Tuning(ridge.best_penalty(tuning), stars.best_scale(tuning))
-        weights = ridge.links(tuning.ridge_penalty, limits.ridge_links)
-        del ridge
+        scale = tuning.verdict_scale if isinstance(tuning, Tuning) else stars.best_scale(tuning)
+        star_features = stars.at(scale)
+        del stars
         report(0.5)
 
         lessons = Lessons(ratings, pool.user_ids, neighbours, maker)
@@ -83,4 +89,5 @@ class ExpertFitter:
         )
         report(1)
         links = Links(self._content, self._titles, weights, follows)
-        return Experts(crowd, links, neighbours, rbm, stars.at(tuning.verdict_scale)), tuning
+        experts = Experts(crowd, self.features.series, links, neighbours, rbm, star_features)
+        return experts, Tuning(penalty, scale)

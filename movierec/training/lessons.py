@@ -1,10 +1,9 @@
 """The rows that the RBM learns from, made a batch at a time."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from movierec.arrays import Array, lookup, unit_rows
 from movierec.config import RbmSettings
@@ -12,8 +11,9 @@ from movierec.datasets.dataset import Ratings
 from movierec.models.neighbours import Neighbourhood, Neighbours
 from movierec.models.rbm import Rbm
 from movierec.models.tastes import preference
+from movierec.parallel import in_parallel
 from movierec.profiles.history import histories_of
-from movierec.training.cuts import Cut, practice_cut
+from movierec.training.cuts import Cut, dense_stars, practice_cut
 from movierec.training.neighbours import RowMaker
 from movierec.training.rbm import Lesson, RbmTrainer
 
@@ -34,13 +34,10 @@ class Lessons:
         rows = self._maker.rows([cut.shown for cut in cuts])
         # Left among their own neighbours, a person would be shown the answers.
         peers = Neighbourhood(self._pool, rows, self._places[people]).preference()
-        # Films outside the core fall into a last column, which is then dropped.
-        seen = np.zeros((len(people), len(core) + 1), bool)
-        wanted = np.zeros(seen.shape, np.float32)
-        for row, (shown, hidden) in enumerate(cuts):
-            seen[row, lookup(core, shown.films)] = True
-            wanted[row, lookup(core, hidden.films)] = preference(hidden.stars)
-        return Lesson(unit_rows(rows), peers.take(core, axis=1), seen[:, :-1], wanted[:, :-1])
+        seen = dense_stars([cut.shown for cut in cuts], core) > 0
+        wanted = dense_stars([cut.hidden for cut in cuts], core)
+        wanted[wanted > 0] = preference(wanted[wanted > 0])
+        return Lesson(unit_rows(rows), peers.take(core, axis=1), seen, wanted)
 
 
 def fit_rbm(
@@ -59,19 +56,18 @@ def fit_rbm(
     steps = np.ceil(rows / size).astype(int).tolist()
     decay = settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, 5000)
 
-    def stream(count: int, done: int, cutter: np.random.Generator | None) -> Iterator[Lesson]:
-        rounds = [rng.permutation(people) for _ in range(count * size // people + 1)]
-        order = np.concatenate(rounds)[: count * size].reshape(count, size)
-        # The next lesson is made while TensorFlow learns from this one.
-        with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as maker:
-            coming = maker.submit(lessons.make, order[0], cutter) if count else None
-            for step in range(1, count + 1):
-                assert coming
-                lesson = coming.result()
-                coming = maker.submit(lessons.make, order[step % count], cutter)
-                report((done + step) / sum(steps))
-                yield lesson
+    done = count(1)
 
-    trainer.contrast(stream(steps[0], 0, None), steps[0], decay)
-    trainer.fine_tune(stream(steps[1], steps[0], rng.spawn(1)[0]), steps[1], decay)
+    def stream(length: int, hiding: bool) -> Iterator[Lesson]:
+        rounds = [rng.permutation(people) for _ in range(length * size // people + 1)]
+        order = np.concatenate(rounds)[: length * size].reshape(length, size)
+        jobs = zip(order, rng.spawn(length), strict=True)
+        for lesson in in_parallel(
+            lambda job: lessons.make(job[0], job[1] if hiding else None), jobs
+        ):
+            report(next(done) / sum(steps))
+            yield lesson
+
+    trainer.contrast(stream(steps[0], hiding=False), steps[0], decay)
+    trainer.fine_tune(stream(steps[1], hiding=True), steps[1], decay)
     return trainer.result()

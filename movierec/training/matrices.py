@@ -1,32 +1,19 @@
 """Large matrices a block at a time, on every core."""
 
-import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
-from threadpoolctl import threadpool_limits
 
 from movierec.arrays import Array, SparseRows, coarse, top_columns
+from movierec.parallel import in_parallel
 
 BLOCK = 256
-# Each holds a block in memory.
-THREADS = min(os.cpu_count() or 1, 8)
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(work, items))
-
-
-def blocks(size: int) -> list[slice]:
-    return [slice(start, min(start + BLOCK, size)) for start in range(0, size, BLOCK)]
+def blocks(size: int, step: int = BLOCK) -> list[slice]:
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
 
 
 def as_scipy(rows: SparseRows, values: Array | None = None) -> sparse.csr_array:

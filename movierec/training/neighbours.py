@@ -8,13 +8,14 @@ from sklearn.preprocessing import normalize
 
 from movierec.arrays import Array, SparseRows, coarse, half_precision
 from movierec.datasets.dataset import Ratings
-from movierec.models.content import dense_rows, emphasis
+from movierec.models.content import dense_rows
 from movierec.models.crowd import Crowd
 from movierec.models.neighbours import Neighbours
 from movierec.models.tastes import Tastes, batches, preference
+from movierec.parallel import in_parallel
 from movierec.profiles.history import History, histories_of
 from movierec.training.crowd import offsets
-from movierec.training.matrices import as_scipy, in_parallel, principal_axes
+from movierec.training.matrices import as_scipy, principal_axes
 
 DIMENSIONS = 48
 # Sharing an obscure film says more than sharing a famous one.
@@ -29,7 +30,7 @@ class RowMaker:
 
     def rows(self, histories: Sequence[History]) -> Array:
         tastes = Tastes(histories)
-        return dense_rows(tastes, self.core, tastes.reach(self._links).total(emphasis(tastes)))
+        return dense_rows(tastes, self.core, tastes.reach(self._links).total(tastes.preference))
 
 
 def fit_neighbours(pool: Ratings, crowd: Crowd, maker: RowMaker, k: int) -> Neighbours:
@@ -43,6 +44,6 @@ def fit_neighbours(pool: Ratings, crowd: Crowd, maker: RowMaker, k: int) -> Neig
     # A neighbour stands for their whole taste, not for what they watched last.
     people = histories_of(replace(pool, times=np.zeros_like(pool.times)), np.arange(len(pool)))
     positions = in_parallel(
-        lambda batch: unplaced.place(maker.rows(people[batch])), batches(people)
+        lambda batch: unplaced.place(maker.rows(people[batch])), batches(people, len(crowd.core))
     )
-    return replace(unplaced, positions=coarse(np.concatenate(positions)))
+    return replace(unplaced, positions=coarse(np.concatenate([*positions])))

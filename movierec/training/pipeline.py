@@ -4,7 +4,7 @@ The final adjustment must learn how far to trust each expert about a stranger. S
 first fitted without some people, who are then the adjustment's examples.
 """
 
-from collections.abc import Callable
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -12,28 +12,27 @@ from msgspec.structs import replace
 
 from movierec.arrays import Array
 from movierec.config import Config
-from movierec.datasets.dataset import Dataset
+from movierec.datasets.dataset import Dataset, Ratings
 from movierec.datasets.details import Details
+from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.models.model import Experts, Model, Origin
 from movierec.models.signals import BLEND_SIGNALS, RBM_SIGNALS
 from movierec.profiles.history import histories_of
-from movierec.training.cuts import Situation, cut, practice_cut
-from movierec.training.experts import ExpertFitter, Limits
+from movierec.training.cuts import Cut, Situation, cut, practice_cut
+from movierec.training.experts import LIMITS, ExpertFitter, Limits, Tuning
 from movierec.training.ranker import fit_ranker
 from movierec.training.rehearsal import Rehearsal, join, rehearse
 
-FOLDS, FOLD_PEOPLE, ENOUGH_PEOPLE = 4, 2000, 1000
-REHEARSALS, CUTS_A_PERSON, TUNING_CUTS = 6000, 12, 500
+FOLDS, FOLD_PEOPLE, ENOUGH_PEOPLE = 5, 2000, 1000
+CUTS_A_FOLD, CUTS_A_PERSON, TUNING_CUTS = 6000, 24, 500
 BLEND_UNITS = 32
-# Below this share of the ratings, fitting again with the held-out people would change nothing.
-NEGLIGIBLE = 0.02
-
-Report = Callable[[str, float], None]
+# Below this share of the ratings, fitting again with the held-out people is not worth the wait.
+NEGLIGIBLE = 0.1
 
 
 class Training:
-    """`model` is fitted to the data set; `extended` fits it to that and more people."""
+    """`model` has never seen anyone outside the data set; `extended` fits it to more people."""
 
     def __init__(
         self,
@@ -41,81 +40,68 @@ class Training:
         details: Details,
         config: Config,
         seed: int,
-        report: Report = lambda step, share: None,
-        limits: Limits = Limits(),  # noqa: B008
+        report: Report = quietly,
+        limits: Limits = LIMITS,
     ) -> None:
-        self._details, self._config, self._limits = details, config, limits
         self._rng, self._report = np.random.default_rng(seed), report
-        ratings = dataset.ratings
-        folds = self._folds(dataset)
-        fitter = self._fitter(dataset, "Film similarity")
-        rehearsals = []
-        tuning = None
-        for number, fold in enumerate(folds):
-            people = histories_of(ratings, fold)
-            others = ratings.of(np.setdiff1d(np.arange(len(ratings)), fold))
-            trials = [
-                cut(people[i % len(people)], Situation.UNDATED, self._rng)
-                for i in range(TUNING_CUTS)
-            ]
-            self._fitted_ratings = len(others.times)
+        self._new_fitter = partial(ExpertFitter, details=details, config=config, limits=limits)
+        folds = _folds(dataset.ratings, self._rng)
+        report("Film similarity", 0)
+        fitter = self._new_fitter(dataset)
+        report("Film similarity", 1)
+        experts, self.rehearsal = self._rehearse(fitter, dataset.ratings, folds)
 
-            def progress(share: float, number: int = number) -> None:
-                report("KNNs, ridge and RBM, with people held out", (number + share) / len(folds))
-
-            experts, tuning = fitter.fit(others, tuning or trials, self._rng, progress)
-            del others
-            repeats = min(ceil(REHEARSALS / sum(map(len, folds))), CUTS_A_PERSON)
-            cuts = [practice_cut(one, self._rng) for one in people * repeats]
-            rehearsals.append(rehearse(experts, cuts, self._rng))
-        assert tuning
-        self.tuning, self.rehearsal = tuning, join(rehearsals)
-        self.model = self._assemble(dataset, fitter, experts, self.rehearsal)
+        report("Final adjustment", 0)
+        blend = fit_ranker(self.rehearsal.blend, BLEND_SIGNALS, BLEND_UNITS, self._rng)
+        report("Final adjustment", 0.7)
+        adjustment = fit_ranker(self.rehearsal.rbm, RBM_SIGNALS, 0, self._rng)
+        report("Final adjustment", 1)
+        spread = self.rehearsal.spread()
+        self.model = Model(
+            _origin(dataset), dataset.catalog, fitter.features, experts, blend, adjustment, spread
+        )
 
     def extended(self, dataset: Dataset) -> Model:
         """The model with its experts fitted to all of `dataset`, and the same final adjustment."""
         model = replace(self.model, origin=_origin(dataset), catalog=dataset.catalog)
         if self._fitted_ratings >= (1 - NEGLIGIBLE) * len(dataset.ratings.times):
             return model
-        step = "KNNs, ridge and RBM, with everyone"
-        self._report(step, 0)
-        fitter = ExpertFitter(dataset, self._details, self._config, self._limits)
-        experts, _ = fitter.fit(
-            dataset.ratings, self.tuning, self._rng, lambda share: self._report(step, share)
-        )
+        report = partial(self._report, "KNNs, ridge and RBM, with everyone")
+        report(0)
+        fitter = self._new_fitter(dataset)
+        experts, _ = fitter.fit(dataset.ratings, self.tuning, self._rng, report)
         return replace(model, features=fitter.features, experts=experts)
 
-    def _folds(self, dataset: Dataset) -> list[Array]:
-        people = self._rng.permutation(np.flatnonzero(dataset.ratings.stars.sizes > 1))
-        if len(people) < FOLDS:
-            raise MovierecError(f"Training needs at least {FOLDS} people with two or more ratings.")
-        size = min(len(people) // FOLDS, FOLD_PEOPLE)
-        folds = min(FOLDS, ceil(ENOUGH_PEOPLE / size))
-        return list(people[: folds * size].reshape(folds, size))
+    def _rehearse(
+        self, fitter: ExpertFitter, ratings: Ratings, folds: Array
+    ) -> tuple[Experts, Rehearsal]:
+        """The last fold's experts, and what each fold's made of the people it lacked."""
 
-    def _fitter(self, dataset: Dataset, step: str) -> ExpertFitter:
-        self._report(step, 0)
-        fitter = ExpertFitter(dataset, self._details, self._config, self._limits)
-        self._report(step, 1)
-        return fitter
+        def report(folds_done: int, share: float) -> None:
+            step = "KNNs, ridge and RBM, with people held out"
+            self._report(step, (folds_done + share) / len(folds))
 
-    def _assemble(
-        self, dataset: Dataset, fitter: ExpertFitter, experts: Experts, rehearsal: Rehearsal
-    ) -> Model:
-        self._report("Final adjustment", 0)
-        blend = fit_ranker(rehearsal.blend, BLEND_SIGNALS, BLEND_UNITS, self._rng)
-        self._report("Final adjustment", 0.7)
-        adjustment = fit_ranker(rehearsal.rbm, RBM_SIGNALS, 0, self._rng)
-        self._report("Final adjustment", 1)
-        return Model(
-            _origin(dataset),
-            dataset.catalog,
-            fitter.features,
-            experts,
-            blend,
-            adjustment,
-            rehearsal.spread(),
-        )
+        rng, rehearsals = self._rng, []
+        repeats = min(ceil(CUTS_A_FOLD / folds.shape[1]), CUTS_A_PERSON)
+        tried = histories_of(ratings, np.resize(folds[0], TUNING_CUTS))
+        tuning: Tuning | list[Cut] = [cut(history, Situation.UNDATED, rng) for history in tried]
+        for number, fold in enumerate(folds):
+            others = ratings.of(np.setdiff1d(np.arange(len(ratings)), fold))
+            experts, self.tuning = fitter.fit(others, tuning, rng, partial(report, number))
+            tuning, self._fitted_ratings = self.tuning, len(others.times)
+            cuts = [practice_cut(history, rng) for history in histories_of(ratings, fold) * repeats]
+            rehearsals.append(rehearse(experts, cuts, rng))
+        return experts, join(rehearsals)
+
+
+def _folds(ratings: Ratings, rng: np.random.Generator) -> Array:
+    """Folds × people. Small data needs everyone as an example; large data needs only one fold."""
+    people = rng.permutation(np.flatnonzero(ratings.stars.sizes > 1))
+    if len(people) < FOLDS:
+        raise MovierecError(f"Training needs at least {FOLDS} people with two or more ratings.")
+    size = min(len(people) // FOLDS, FOLD_PEOPLE)
+    folds = min(FOLDS, ceil(ENOUGH_PEOPLE / size))
+    return people[: folds * size].reshape(folds, size)
 
 
 def _origin(dataset: Dataset) -> Origin:

@@ -11,7 +11,7 @@ from movierec.profiles.history import DISLIKE, LIKE
 from movierec.training.rehearsal import Shortlists
 from movierec.training.tensors import adam, compiled, tf
 
-STEPS, BATCH, RATE, DECAY = 500, 64, 0.01, 0.5
+STEPS, PASSES, BATCH, RATE, DECAY = 1000, 8, 56, 0.01, 0.5
 # A film known to be disliked competes with the liked ones as this many films would.
 DISLIKE_WEIGHT = 8
 LIKES_COUNTED = 10
@@ -24,13 +24,16 @@ def fit_ranker(
     start = _untrained(lists.signals, signals, units, rng)
     variables = {name: tf.Variable(getattr(start, name)) for name in TRAINED}
     ranker, weights = replace(start, **variables), list(variables.values())
-    optimizer = adam(weights, RATE, DECAY, STEPS)
 
     liked = lists.allowed & (lists.stars >= LIKE)
     likes = liked.sum(axis=1, keepdims=True)
     wanted = (liked * likes.clip(max=LIKES_COUNTED) / likes.clip(min=1)).astype(np.float32)
     handicaps = np.log(DISLIKE_WEIGHT) * ((lists.stars > 0) & (lists.stars <= DISLIKE))
     handicaps = np.where(lists.allowed, handicaps, -30).astype(np.float32)
+
+    useful = np.flatnonzero(likes)
+    steps = min(STEPS, PASSES * len(useful) // BATCH)
+    optimizer = adam(weights, RATE, DECAY, steps)
 
     def step(table: Any, wanted: Any, handicaps: Any) -> None:
         rows = tf.reshape(tf.cast(table, tf.float32), (-1, len(signals)))
@@ -40,8 +43,7 @@ def fit_ranker(
         optimizer.apply(tape.gradient(loss, weights), weights)
 
     step = compiled(step)
-    useful = np.flatnonzero(likes)
-    order = rng.permutation(np.resize(useful, STEPS * BATCH)) if len(useful) else useful
+    order = rng.permutation(np.resize(useful, steps * BATCH))
     for batch in order.reshape(-1, BATCH):
         step(lists.signals[batch], wanted[batch], handicaps[batch])
     return replace(start, **{name: variable.numpy() for name, variable in variables.items()})

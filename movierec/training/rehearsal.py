@@ -1,5 +1,6 @@
 """What the experts say about people they never saw, beside what those people went on to rate."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,8 @@ from movierec.models.opinions import Opinions
 from movierec.models.signals import BLEND_SIGNALS, RBM_SIGNALS, Signals
 from movierec.models.stars import Spread
 from movierec.models.tastes import Tastes, batches
-from movierec.training.cuts import Cut, hidden_stars
-from movierec.training.matrices import in_parallel
+from movierec.parallel import in_parallel
+from movierec.training.cuts import Cut, dense_stars
 
 # Users filter by genre and ask for lesser-known films, so some shortlists are drawn up that way.
 FILTERED_SHARE = 0.1
@@ -38,12 +39,12 @@ class Rehearsal(NamedTuple):
 
 
 def rehearse(experts: Experts, cuts: list[Cut], rng: np.random.Generator) -> Rehearsal:
-    runs = list(batches([cut.shown for cut in cuts]))
+    runs = list(batches([cut.shown for cut in cuts], len(experts.crowd.fame)))
     jobs = zip(runs, rng.spawn(len(runs)), strict=True)
     return join(in_parallel(lambda job: _rehearse(experts, cuts[job[0]], job[1]), jobs))
 
 
-def join(parts: list[Rehearsal]) -> Rehearsal:
+def join(parts: Iterable[Rehearsal]) -> Rehearsal:
     blend, rbm, errors = zip(*parts, strict=True)
     blend, rbm = (
         Shortlists(*map(np.concatenate, zip(*lists, strict=True))) for lists in (blend, rbm)
@@ -56,7 +57,7 @@ def _rehearse(experts: Experts, cuts: list[Cut], rng: np.random.Generator) -> Re
     opinions = Opinions(experts, tastes)
     allowed = np.array([_some_filter(experts.crowd, rng) for _ in cuts])
     allowed[tastes.people, tastes.films] = False
-    hidden = hidden_stars(cuts, allowed.shape[1])
+    hidden = dense_stars([cut.hidden for cut in cuts], np.arange(allowed.shape[1]))
 
     def shortlists(scores: Array, names: tuple[str, ...]) -> Shortlists:
         films = shortlist(scores, allowed)

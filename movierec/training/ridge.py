@@ -1,20 +1,23 @@
 """The item-to-item ridge regression (EASE; Steck 2019) on graded preferences."""
 
+from functools import partial
+
 import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
 from movierec.arrays import Array, SparseRows, top_columns, top_k
 from movierec.models.tastes import preference
+from movierec.parallel import in_parallel
 from movierec.profiles.history import LIKE
-from movierec.training.cuts import Cut, hidden_stars
-from movierec.training.matrices import as_scipy, blocks, in_parallel, stored, strongest_links
+from movierec.training.cuts import Cut, dense_stars
+from movierec.training.matrices import as_scipy, blocks, stored, strongest_links
 
 PENALTIES = [25 * 2**doublings for doublings in range(10)]
 # Beside the flat penalty, each film has this share of its own total: dropout, in closed form.
 DROPOUT_ODDS = 0.5
 TRIAL_FILMS, TRIAL_DEPTH = 1500, 50
-PEOPLE_AT_ONCE = 20_000
+PEOPLE_AT_ONCE, PANELS = 20_000, 6
 
 
 class Ridge:
@@ -28,8 +31,8 @@ class Ridge:
         """The penalty that best finds held-out people's hidden likes among the best-known films."""
         known = np.sort(top_k(self._gram.diagonal(), TRIAL_FILMS))
         gram, films = self._gram[np.ix_(known, known)], self._core[known]
-        shown = np.concatenate([hidden_stars([Cut(b, a)], self._size)[:, films] for a, b in cuts])
-        liked = np.concatenate([hidden_stars([cut], self._size)[:, films] for cut in cuts]) >= LIKE
+        shown = dense_stars([cut.shown for cut in cuts], films)
+        liked = dense_stars([cut.hidden for cut in cuts], films) >= LIKE
         rows = np.where(shown > 0, preference(shown), 0)
 
         def recall(penalty: float) -> float:
@@ -52,21 +55,24 @@ class Ridge:
 
 def _preferences(stars: SparseRows, core: Array) -> sparse.csr_array:
     parts = []
-    for start in range(0, len(stars), PEOPLE_AT_ONCE):
-        some = stars.take(np.arange(start, min(start + PEOPLE_AT_ONCE, len(stars))))
+    for people in blocks(len(stars), PEOPLE_AT_ONCE):
+        some = stars.take(np.arange(people.start, people.stop))
         parts.append(as_scipy(some, preference(some.values.astype(np.float32)))[:, core])
         parts[-1].eliminate_zeros()
     return sparse.vstack(parts, format="csr")
 
 
 def _gram(preferences: sparse.csr_array) -> Array:
-    by_film = preferences.T.tocsr()
-    gram = np.empty((by_film.shape[0],) * 2, np.float32)
+    """Cholesky reads only the lower triangle, so little more than that is filled."""
+    by_film, size = preferences.T.tocsr(), preferences.shape[1]
+    gram = np.zeros((size, size), np.float32)
 
-    def fill(block: slice) -> None:
-        (by_film[block] @ preferences).toarray(out=gram[block])
+    def fill(columns: slice, panel: sparse.csr_array, rows: slice) -> None:
+        gram[rows, columns] = (by_film[rows] @ panel).toarray()
 
-    in_parallel(fill, blocks(len(gram)))
+    for columns in blocks(size, -(-size // PANELS)):
+        below = [rows for rows in blocks(size) if rows.stop > columns.start]
+        list(in_parallel(partial(fill, columns, preferences[:, columns]), below))
     return gram
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from movierec.arrays import Array, coarse
+from movierec.arrays import Array, half_precision
 from movierec.models.crowd import Crowd
 from movierec.models.neighbours import Neighbours
 from movierec.models.stars import Stars
@@ -31,7 +31,7 @@ class StarFeatures:
         audience /= np.linalg.norm(audience, axis=1, keepdims=True).clip(min=1e-9) ** 0.5
         usual = np.exp(crowd.fame) / np.exp(crowd.fame).sum()
         self._verdicts = _embed(verdicts, raters, VERDICT_DIMENSIONS, prior=8)
-        self._others = [
+        others = [
             np.full(stars.width, CONSTANT),
             BASELINE * (crowd.baselines - usual @ crowd.baselines),
             FAME * (crowd.fame - usual @ crowd.fame),
@@ -39,11 +39,12 @@ class StarFeatures:
             SUBJECT * subject,
             YEAR * closeness(crowd.years, 10),
         ]
+        self._others = np.column_stack(others).astype(np.float32)
 
     def at(self, scale: float) -> Array:
-        features = np.column_stack([scale * self._verdicts, *self._others])
+        features = np.hstack([scale * self._verdicts, self._others], dtype=np.float32)
         # An even step suits features that are only ever summed, and compresses well.
-        return coarse(np.round(features * 256) / 256)
+        return half_precision(np.round(features * 128) / 128)
 
     def best_scale(self, cuts: list[Cut]) -> float:
         """The scale that best predicts held-out people's hidden ratings."""
@@ -51,7 +52,7 @@ class StarFeatures:
 
         def error(scale: float) -> float:
             features, total = self.at(scale), 0.0
-            for batch in batches(shown):
+            for batch in batches(shown, len(self._crowd.core)):
                 stars = Stars(features, self._crowd, Tastes(shown[batch]))
                 for person, (_, hidden) in enumerate(cuts[batch]):
                     total += np.square(stars.predict(person, hidden.films) - hidden.stars).sum()

@@ -39,4 +39,6 @@ def test_a_replay_that_would_mislead_is_refused(trained, tmp_path):
     assert "at least 5" in trained.error("evaluate", "--ratings", few)
     lines = (trained.home / "ml-latest" / "ratings.csv").read_text().splitlines()
     (tmp_path / "known.csv").write_text("\n".join(lines[:22]))
-    assert "trained on this person" in trained.error("evaluate", "--ratings", tmp_path / "known.csv")
+    assert "trained on this person" in trained.error(
+        "evaluate", "--ratings", tmp_path / "known.csv"
+    )

@@ -7,7 +7,9 @@ from tests.cli.test_recommend import WATCHLIST
 from tests.support import EXPORTS, MINE, ids
 
 COMMANDS = pytest.mark.parametrize(
-    "command", [("recommend", "--ratings", MINE), ("similar", "id:10")], ids=["recommend", "similar"]
+    "command",
+    [("recommend", "--ratings", MINE), ("similar", "id:10")],
+    ids=["recommend", "similar"],
 )
 
 

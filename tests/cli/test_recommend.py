@@ -99,7 +99,9 @@ def test_each_user_gets_the_list_that_they_would_alone(movierec, tmp_path):
 
 
 def test_liking_and_disliking_needs_no_file(movierec):
-    rows = movierec.rows("recommend", "--like", "Toy Story", "--like", "Shrek", "--dislike", "Alien")
+    rows = movierec.rows(
+        "recommend", "--like", "Toy Story", "--like", "Shrek", "--dislike", "Alien"
+    )
     assert sum("Animation" in row["genres"] for row in rows) >= 5
     assert not {"Toy Story", "Shrek", "Alien"} & {row["title"] for row in rows}
     assert "both" in movierec.error("recommend", "--like", "Shrek", "--dislike", "shrek", code=2)

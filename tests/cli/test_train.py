@@ -31,7 +31,7 @@ def test_planted_taste_groups_are_recovered(trained, tmp_path, method):
 def test_it_reports_on_held_out_people_and_nothing_of_tensorflow(training):
     done = training[1]
     last = re.fullmatch(
-        r"For 9 held-out people, nDCG@10 was (\S+), against (\S+) for the most-liked list\.",
+        r"For 7 held-out people, nDCG@10 was (\S+), against (\S+) for the most-liked list\.",
         done.stderr.splitlines()[-1],
     )
     assert float(last[1]) > float(last[2]) + 0.1
@@ -77,8 +77,8 @@ def test_one_writer_at_a_time_while_answers_go_on(trained):
 
 
 def test_too_little_data_is_refused(trained):
-    assert "at least 4 people" in trained.error("train", "--max-ratings", 50)
-    assert "at least 4 people" in trained.error("train", "--max-ratings", 1)
+    assert "at least 5 people" in trained.error("train", "--max-ratings", 50)
+    assert "at least 5 people" in trained.error("train", "--max-ratings", 1)
 
 
 def test_a_model_older_than_the_data_says_so(trained):

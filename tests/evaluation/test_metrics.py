@@ -14,7 +14,10 @@ def history(ratings, times=None):
 
 
 def test_figures_worked_out_by_hand(starter):
-    cuts = [Cut(history({0: 5}), history({1: 5, 2: 4, 3: 1})), Cut(history({0: 5}), history({4: 2}))]
+    cuts = [
+        Cut(history({0: 5}), history({1: 5, 2: 4, 3: 1})),
+        Cut(history({0: 5}), history({4: 2})),
+    ]
     stars = np.array([4, 4, 4]), np.array([2])
     answers = {
         "good": [Answer(np.array([1, 2]), stars[0]), Answer(np.array([9]), stars[1])],

@@ -97,7 +97,9 @@ def test_stars_follow_the_persons_generosity(starter):
     films = best_known(starter.catalog, "Drama", 40)
 
     def typical_stars(given):
-        lists = lists_together(starter, [person(dict.fromkeys(films[:20], given))], Request(Filters()))
+        lists = lists_together(
+            starter, [person(dict.fromkeys(films[:20], given))], Request(Filters())
+        )
         return lists.stars(0, np.array(films[20:])).mean()
 
     assert typical_stars(2) == pytest.approx(2, abs=0.35)
