@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from movierec.arrays import lookup, top_k
+from movierec.arrays import top_k
 from movierec.config import Config
 from movierec.datasets.details import Details
 from movierec.datasets.movielens import read_movielens
@@ -43,11 +43,9 @@ def adaptive(model: Model, person: History) -> list[int]:
 
 
 def answers(person: History, asked: list[int]) -> History:
-    """Dated in the order of asking, as `rate` saves them."""
-    order = np.argsort(asked).astype(int)
-    places = lookup(np.sort(asked), person.films)
-    known = person.only(places >= 0)
-    return History(known.films, known.stars, 1 + order[places[places >= 0]])
+    """Undated, as the answers to `rate` are."""
+    known = person.only(np.isin(person.films, asked))
+    return History(known.films, known.stars, np.zeros_like(known.times))
 
 
 def ndcg(model: Model, style: Style, cuts: list[Cut], histories: list[History]) -> np.ndarray:

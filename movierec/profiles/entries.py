@@ -31,7 +31,8 @@ class Entries(Struct, frozen=True):
     not_films: Array
     statuses: Array
     stars: Array  # NaN where there is no rating
-    times: Array
+    times: Array  # which of two rows is the later
+    viewing_times: Array  # the same, where they also tell when the film was seen
 
 
 class Remarks(Struct, frozen=True):
@@ -61,6 +62,7 @@ def read_entries(table: Table, scale: float | None = None) -> tuple[Entries, Rem
         usual = _unrated_status(table, rated | said.astype(bool), remarks)
         statuses[~rated] = np.where(said, said, usual)[~rated]
     imdb_link, tmdb_link = cells.linked_imdb_id, cells.linked_tmdb_id
+    times = _times(table, remarks)
     entries = Entries(
         users=first(object, user=str.strip),
         titles=first(object, title=str.strip),
@@ -71,7 +73,8 @@ def read_entries(table: Table, scale: float | None = None) -> tuple[Entries, Rem
         not_films=first(bool, kind=cells.is_not_a_film, series=cells.is_filled),
         statuses=statuses,
         stars=stars.values,
-        times=_times(table, remarks),
+        times=times,
+        viewing_times=times * table.service.dates_viewings,
     )
     return entries, remarks
 

@@ -31,6 +31,7 @@ def read_numeric(file: File) -> Entries | None:
         return None
     users, people = np.unique(rows["user"], return_inverse=True)
     unknown = np.zeros(len(rows), int)
+    times = as_seconds(rows["time"]) if types == TYPES else unknown
     return Entries(
         users=users.astype(str).astype(object)[people],
         titles=np.full(len(rows), "", object),
@@ -41,5 +42,6 @@ def read_numeric(file: File) -> Entries | None:
         not_films=unknown.astype(bool),
         statuses=unknown + Status.RATED,
         stars=rows["stars"],
-        times=as_seconds(rows["time"]) if types == TYPES else unknown,
+        times=times,
+        viewing_times=times,
     )

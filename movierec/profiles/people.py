@@ -62,7 +62,7 @@ def histories(reading: Reading, catalog: Catalog, people: Array, count: int) -> 
         refused = {*unwanted[person], *candidates} - {*films[seen[person]], *films[wished[person]]}
         unwanted[person] = np.array(sorted(refused), int)
     return [
-        History(films[own], entries.stars[own], entries.times[own], films[wishes], refused)
+        History(films[own], entries.stars[own], entries.viewing_times[own], films[wishes], refused)
         for own, wishes, refused in zip(seen, wished, unwanted, strict=True)
     ]
 

@@ -62,6 +62,7 @@ class Service(Struct, frozen=True):
     unrated: Status | None = Status.SEEN  # a row without one, unless the file's name says otherwise
     scales: tuple[float, ...] = (5, 10, 100)
     lacks: str = ""  # a heading that its files never have
+    dates_viewings: bool = True  # False if a row's date says nothing of when the film was seen
 
 
 LETTERBOXD_RATINGS = Service("Letterboxd", "letterboxduri rating", 5)
@@ -72,7 +73,7 @@ TYPED = Service("typed table", "")
 # The first whose marks a file has is its service.
 SERVICES = (
     Service("movierec's list", "rank movieid title", rating="", unrated=None),
-    Service("movierec's answers", "movieid status ratedat", 5),
+    Service("movierec's answers", "movieid status ratedat", 5, dates_viewings=False),
     Service("MovieLens", "movieid averagerating rating", 5),
     Service("MovieLens wishlist", "movieid averagerating", 5, unrated=Status.WATCHLIST),
     Service("MovieLens data set", "movieid", 5, lacks="title"),

@@ -23,6 +23,16 @@ def test_answers_are_read_back_and_the_latest_counts(exports):
     assert exports.said(path.parent) == {1: 4.5, 2: "seen", 3: "unwanted", 4: "watchlist"}
 
 
+def test_an_answer_overrules_an_older_rating_but_dates_no_viewing(exports):
+    path = exports.folder / ANSWERS
+    save_answer(path, exports.catalog, 0, Status.RATED, 5)
+    save_answer(path, exports.catalog, 1, Status.SEEN)
+    export = exports.write("movieId,rating,timestamp\n1,2,1000000000\n6,4,1100000000\n")
+    for paths in ((path, export), (export, path)):
+        assert exports.said(*paths) == {1: 5, 2: "seen", 6: 4}
+        assert exports.history(*paths).times.tolist() == [0, 0, 1_100_000_000]
+
+
 def test_a_file_resaved_by_a_spreadsheet_loses_nothing(exports):
     resaved = (
         "Title;Movie_ID;status;rating;rated_at;Notes\r\nHeat;6;rated;3,5;31.01.2024 20:00;so, so"
