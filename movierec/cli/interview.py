@@ -5,11 +5,10 @@ from movierec.cli.marks import MARK_KEYS, MARKS, Mark, save_mark, show_mark
 from movierec.cli.output import count, errors_noted, note
 from movierec.cli.person import choose_film
 from movierec.cli.prompts import keys_held, press, type_in
-from movierec.profiles.answers import ANSWERS
+from movierec.profiles.answers import ANSWERS, take_back
 from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.people import saved_history
 from movierec.profiles.services import Status
-from movierec.profiles.undo import take_back
 from movierec.ranking.filters import candidate_sieve, sift
 from movierec.ranking.questions import next_question
 from movierec.workspace import Workspace

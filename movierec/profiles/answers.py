@@ -45,6 +45,20 @@ def save_answer(
             file.write(text.getvalue().encode("utf-8-sig"))  # Excel needs the BOM
 
 
+def take_back(path: Path, catalog: Catalog, film: int) -> None:
+    """Remove the file's last row, which `save_answer` must have written for this film.
+
+    A later row could not take an answer back, since a rating outranks whatever follows it.
+    """
+    with exclusive(path.parent, PATIENCE):
+        lines = path.read_bytes().splitlines(keepends=True)
+        cells = next(csv.reader(line.decode(errors="replace") for line in lines[-1:]), [])
+        if not {str(catalog.movie_ids[film]), inert(catalog.titles[film])} <= {*cells}:
+            raise MovierecError(f"{path} has changed since that answer. Correct it in the file.")
+        with replacing(path) as file:
+            file.writelines(lines[:-1])
+
+
 def _rows(path: Path) -> list[list[str]]:
     if not path.exists():
         return []
