@@ -7,17 +7,16 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 from msgspec import Struct
 
 from movierec.arrays import Array
 from movierec.datasets.sources import Source
 from movierec.errors import MovierecError
+from movierec.text import detect
 
 SAMPLE_BYTES = 8 << 20  # the whole of any movies.csv
 HEADER_LINES, HEADER_WIDTH = 20, 10_000
 CHUNK_ROWS = 500_000
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_ASCII = bytes(range(128, 256))
 SEPARATORS = ",;\t|"
 SURPLUS = "surplus cell"
@@ -41,9 +40,7 @@ class Table(Struct, frozen=True):
             head = file.read(SAMPLE_BYTES)
             # A character that the sample cuts in two would make UTF-8 look like something else.
             head = head.rstrip(NOT_ASCII) if file.read(1) else head
-            sample = from_bytes(head, cp_isolation=ENCODINGS, threshold=1).best()
-            if sample is None:
-                raise MovierecError(f"{source} is not a text file.")
+            sample = detect(head, str(source))
             skipped, separator, headings = self._header(str(sample), source)
             # Where ";" separates cells, 1.000 may be a thousand, which pandas would read as one.
             dotted = separator == ";" and re.search(r"\d\.\d{3}\b", str(sample))
