@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FILM_COLUMNS = ("movie_id", "title", "year", "genres", "imdb_id")
 LETTERBOXD_COLUMNS = {"imdbID": "imdb_id", "tmdbID": "tmdb_id", "Title": "title", "Year": "year"}
+LONGEST_TABLE = 200  # rows; Rich takes about a millisecond for each
 
 
 class ListFormat(StrEnum):

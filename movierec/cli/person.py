@@ -20,6 +20,7 @@ from movierec.workspace import Workspace
 MOST_CHOICES = 9
 MANY_MISSING = 0.1  # of a person's films
 FULL_CATALOGUE = 80_000  # films; ml-latest has more, so there is no larger one to fetch
+GET_FULL_CATALOGUE = "movierec ingest --download && movierec train"
 NEEDED = "movierec needs films that you have rated or seen, such as a ratings export."
 
 
@@ -71,7 +72,7 @@ def give_account(catalog: Catalog, reading: Reading, histories: Iterable[History
     for name, top in reading.remarks.scales.items():
         sentences.append(f"Took the scale of {name} to be out of {top:g} (--scale changes that).")
     if account.missing > MANY_MISSING * account.films and len(catalog) < FULL_CATALOGUE:
-        sentences.append("For the full catalogue: movierec ingest --download && movierec train")
+        sentences.append(f"For the full catalogue: {GET_FULL_CATALOGUE}")
     note(" ".join(sentences))
     for warning in reading.remarks.warnings:
         note(warning)

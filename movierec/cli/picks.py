@@ -7,14 +7,19 @@ from itertools import chain, islice
 import numpy as np
 
 from movierec.arrays import Array
-from movierec.cli.films import FILM_COLUMNS, film_cells, label, linked_label, list_table
+from movierec.cli.films import (
+    FILM_COLUMNS,
+    LONGEST_TABLE,
+    film_cells,
+    label,
+    linked_label,
+    list_table,
+)
 from movierec.cli.output import Row, console, printable
 from movierec.ranking.lists import Estimates, Lists
 
 SAVED_COLUMNS = ("rank", *FILM_COLUMNS, *Estimates._fields)
 SHOWN_COLUMNS = (*SAVED_COLUMNS, "rating_low", "rating_high", "watchlist", "reason")
-# Rich takes about a millisecond a row.
-LONGEST_TABLE = 200
 
 
 def friend_column(name: str) -> str:

@@ -2,7 +2,6 @@
 
 from copy import copy
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import numpy as np
@@ -10,10 +9,12 @@ import typer
 from msgspec.structs import replace
 
 from movierec.arrays import Array
+from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
 from movierec.cli.films import (
     FILM_COLUMNS,
+    LONGEST_TABLE,
     ListFormat,
     ListFormatOption,
     film_cells,
@@ -33,14 +34,21 @@ from movierec.cli.filters import (
     read_top,
 )
 from movierec.cli.options import (
+    AmongOption,
     HomeOption,
     RatingsOption,
     ScaleOption,
+    TitleArgument,
     open_workspace,
 )
 from movierec.cli.output import Row, console, count, note, printable
-from movierec.cli.person import choose_film, read_among, read_person
-from movierec.cli.picks import LONGEST_TABLE
+from movierec.cli.person import (
+    FULL_CATALOGUE,
+    GET_FULL_CATALOGUE,
+    choose_film,
+    read_among,
+    read_person,
+)
 from movierec.datasets.joining import metadata_key
 from movierec.ranking.filters import Watchlist, candidate_sieve
 from movierec.ranking.similar.crowd import Spreads
@@ -51,17 +59,12 @@ COLUMNS = ("rank", *FILM_COLUMNS, "similarity", "shares", "watchlist")
 
 
 def similar(
-    title: Annotated[
-        list[str],
-        typer.Argument(metavar="TITLE", help="A title, id:10 for a MovieLens id, or tt0113189."),
-    ],
+    title: TitleArgument,
     method: Annotated[
         Method, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
     ] = Method.BLEND,
     top: Annotated[str, typer.Option(metavar="N|all", help="How many films to list.")] = "10",
-    among: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Rank only these films.")
-    ] = None,
+    among: AmongOption = None,
     genres: GenresOption = None,
     any_genre: AnyGenreOption = False,
     excluded_genres: ExcludedGenresOption = None,
@@ -97,6 +100,8 @@ def similar(
         sieves += filters.personal_sieves(catalog, history)
         wished = catalog.with_twins(history.watchlist)
     found = library.similar(film, method, sieves, most)
+    if method is Method.BLEND and library.knows_little(film):
+        _note_little_known(catalog, film)
     rows = [_row(library, rank, alike, wished) for rank, alike in enumerate(found, 1)]
     if form is ListFormat.TABLE:
         _draw(f"Films like {catalog.label(film)}", rows, 8 if method is Method.TAGS else 2)
@@ -123,6 +128,16 @@ def _open_library(workspace: Workspace) -> Library:
     return Library(model.catalog, model.features, workspace.details, stars, spreads)
 
 
+def _note_little_known(catalog: Catalog, film: int) -> None:
+    note(
+        f"Little is known of {catalog.label(film)}, which has "
+        f"{count(int(catalog.counts[film]), 'rating')}, so these films may share only its genres "
+        "and era.\nFor directors, cast and plots: movierec ingest --imdb PATH"
+    )
+    if len(catalog) < FULL_CATALOGUE:
+        note(f"For more ratings: {GET_FULL_CATALOGUE}")
+
+
 def _row(library: Library, rank: int, alike: Alike, wished: Array) -> Row:
     cells = film_cells(library.catalog, alike.film)
     if alike.film >= library.details.known:
@@ -140,14 +155,15 @@ def _draw(heading: str, rows: list[Row], digits: int) -> None:
         print(printable(heading))
         for row in rows:
             figures = f"{row['rank']:>5}  {row['similarity']:.{digits}f}"
-            print(printable(f"{figures}  {label(row)}. {row['shares']}"))
+            film = label(row) + " [watchlist]" * bool(row["watchlist"])
+            print(printable(f"{figures}  {film}. {row['shares']}"))
         return
     table = list_table(heading)
     table.add_column("Film", overflow="fold")
     table.add_column("Similarity", justify="right", no_wrap=True)
     table.add_column("Shares", overflow="fold")
     for row in rows:
-        film = linked_label(row).append(" [watchlist]" * bool(row["watchlist"]), "green")
+        linked = linked_label(row).append(" [watchlist]" * bool(row["watchlist"]), "green")
         similarity = f"{row['similarity']:.{digits}f}"
-        table.add_row(str(row["rank"]), film, similarity, printable(str(row["shares"])))
+        table.add_row(str(row["rank"]), linked, similarity, printable(str(row["shares"])))
     console().print(table)

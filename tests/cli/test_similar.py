@@ -28,6 +28,14 @@ def test_a_script_gets_the_best_known_namesake_or_suggestions(movierec):
     assert "not in the catalogue" in movierec.error("similar", "Zqxw Vrrk")
 
 
+def test_it_says_when_little_is_known_of_a_film(movierec, tmp_path):
+    assert "Little is known of Tampopo (1985)" in movierec.run("similar", "Tampopo").stderr
+    assert "Little" not in movierec.run("similar", "Toy Story").stderr
+    (tmp_path / "plots.csv").write_text("Title,Year,Director\nTampopo,1985,Juzo Itami\n")
+    movierec.run("ingest", "--imdb", tmp_path / "plots.csv")
+    assert "Little" not in movierec.run("similar", "Tampopo").stderr
+
+
 def test_filters_the_stoplist_and_seen_films_apply(movierec, tmp_path):
     (movierec.home / "stoplist").mkdir(parents=True)
     (movierec.home / "stoplist" / "stoplist.txt").write_text("shrek\n")

@@ -143,6 +143,7 @@ def test_a_film_that_nothing_describes_still_gets_finite_scores(planted):
 def test_the_default_finds_series_and_fans(starter):
     assert set(like(starter, "Toy Story", top=2)) == {"Toy Story 2", "Toy Story 3"}
     assert {"My Neighbor Totoro", "Princess Mononoke"} <= like(starter, "Spirited Away").keys()
+    assert "liked by the same people" in like(starter, "Toy Story")["Toy Story 2"].shares
     assert "title: matrix" in like(starter, "The Matrix")["The Matrix Reloaded"].shares
 
 
@@ -151,3 +152,10 @@ def test_an_obscure_film_is_not_like_whatever_its_one_rater_saw(starter):
     for film in np.flatnonzero(counts == 1)[::150]:
         found = starter.similar(film, Method.BLEND, [], 10)
         assert np.median(counts[[alike.film for alike in found]]) > 1
+
+
+def test_little_is_known_of_a_film_without_a_crowd_or_a_genome(starter, planted):
+    search = Matcher(starter.catalog).search
+    assert starter.knows_little(search("Wendy and Lucy")[0])
+    assert not starter.knows_little(search("Toy Story")[0])
+    assert [planted.knows_little(film) for film in range(4)] == [False, False, False, True]

@@ -52,10 +52,9 @@ def agreement(stars: SparseRows, spreads: Spreads, film: int) -> Signal:
     theirs, means = stars.take(people), spreads.means[people]
     centred = theirs.with_values(theirs.values - np.repeat(means, theirs.sizes))
     both = np.bincount(theirs.columns, minlength=stars.width)
-    scores = cosine(step * centred.total(given - means), spreads.centred_squares, film) * _trust(
-        both
-    )
-    return Signal(scores, lambda other: "fans" if scores[other] >= SAME_FANS else "")
+    dots = step * centred.total(given - means)
+    scores = cosine(dots, spreads.centred_squares, film) * _trust(both)
+    return _worded(scores, SAME_FANS, "liked by the same people")
 
 
 def audience(features: Features, catalog: Catalog, film: int) -> Signal:
@@ -64,12 +63,16 @@ def audience(features: Features, catalog: Catalog, film: int) -> Signal:
         return SILENT
     trust = np.sqrt(_trust(catalog.counts[: len(features.audiences)]))
     scores = features.audiences @ features.audiences[film] * trust * trust[film]
-    return Signal(scores, lambda other: "audience" if scores[other] >= SAME_AUDIENCE else "")
+    return _worded(scores, SAME_AUDIENCE, "viewers of similar taste")
 
 
 def fame(catalog: Catalog) -> Signal:
     """Of two films that are as alike, the one that more people know is the better answer."""
     return Signal(np.log1p(catalog.counts) / np.log1p(catalog.counts.max(initial=1)))
+
+
+def _worded(scores: Array, least: float, words: str) -> Signal:
+    return Signal(scores, lambda other: words if scores[other] >= least else "")
 
 
 def _raters(stars: SparseRows, film: int) -> tuple[Array, Array]:

@@ -15,6 +15,8 @@ from movierec.ranking.filters import Sieve, sift
 from movierec.ranking.similar import crowd, signals
 from movierec.ranking.similar.signals import Signal
 
+ENOUGH_RATINGS = 10
+
 
 class Method(StrEnum):
     BLEND = "blend"
@@ -71,6 +73,12 @@ class Library(Struct, frozen=True):
             case _:
                 mask[:] = True
         return mask
+
+    def knows_little(self, film: int) -> bool:
+        """Whether the default has not much more than the film's genres and year to go by."""
+        described = self.details.keywords.names_of(film) or self.details.directors.names_of(film)
+        scored = film in self.features.genome.films
+        return not (described or scored or self.catalog.counts[film] >= ENOUGH_RATINGS)
 
     def similar(
         self, film: int, method: Method, sieves: Iterable[Sieve], top: int | None
