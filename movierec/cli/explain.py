@@ -1,5 +1,7 @@
 """`movierec explain`."""
 
+from typing import cast
+
 import numpy as np
 
 from movierec.arrays import top_k
@@ -22,7 +24,8 @@ from movierec.ranking.lists import Lists
 from movierec.workspace import Workspace
 
 INFLUENCES, LEAST_INFLUENCE = 5, 0.005
-COLUMNS = (*SHOWN_COLUMNS, "ranked", "seen", "your_rating", "raised_by", "lowered_by")
+HEADINGS = {"raised_by": "Raised by", "lowered_by": "Lowered by"}
+COLUMNS = (*SHOWN_COLUMNS, "ranked", "seen", "your_rating", *HEADINGS)
 
 
 def explain(
@@ -46,7 +49,8 @@ def explain(
     elif form is Format.JSON:
         print_json({column: row[column] for column in COLUMNS})
     else:
-        print_rows(COLUMNS, [row], form)
+        worded = {column: _in_words(row, column) for column in HEADINGS}
+        print_rows(COLUMNS, [{**row, **worded}], form)
 
 
 def explanation(workspace: Workspace, history: History, film: int) -> Row:
@@ -64,7 +68,7 @@ def explanation(workspace: Workspace, history: History, film: int) -> Row:
         "rank": int(places[0]) + 1 if len(places) and not itself.any() else None,
         "ranked": len(ranked),
         "seen": bool(itself.any()),
-        "your_rating": float(given[0]) if len(given) else None,
+        "your_rating": round(float(given[0]), 2) if len(given) else None,
         "raised_by": _influences(lists, film, 1),
         "lowered_by": _influences(lists, film, -1),
     }
@@ -85,17 +89,38 @@ def draw_explanation(row: Row) -> None:
         f"(80% range: {row['rating_low']:.1f} to {row['rating_high']:.1f}).",
         f"{row['reason']}.",
     ]
-    for heading, films in (("Raised by", row["raised_by"]), ("Lowered by", row["lowered_by"])):
-        if isinstance(films, list) and films:
+    for column, heading in HEADINGS.items():
+        if films := _in_words(row, column):
             lines += ["", f"{heading} your ratings of", *(f"  {film}" for film in films)]
     console().print("\n".join(map(printable, lines)))
 
 
-def _influences(lists: Lists, film: int, sign: int) -> list[str]:
-    history, influences = lists.histories[0], lists.opinions.stars.influences(0, film)
+def _influences(lists: Lists, film: int, sign: int) -> list[Row]:
+    """The ratings that moved the prediction their own way: high ones up, or low ones down.
+
+    Hating a film's opposite raises it too, but that is no reason to give a person.
+    """
+    history, model = lists.histories[0], lists.model
+    if not history.rated.any():
+        return []
+    stars, added = history.stars, lists.opinions.stars.influences(0, film)
+    expected, usual = model.experts.crowd.baselines[history.films], np.nanmean(stars)
+    telling = (sign * (stars - expected) > 0) | (sign * (stars - usual) > 0)
+    strengths = sign * added * telling
     return [
-        f"{lists.model.catalog.label(history.films[at])}, "
-        f"which you gave {history.stars[at]:g}: {influences[at]:+.2f}"
-        for at in top_k(sign * influences, INFLUENCES)
-        if sign * influences[at] >= LEAST_INFLUENCE
+        {
+            "title": model.catalog.titles[history.films[at]],
+            "year": int(model.catalog.years[history.films[at]]) or None,
+            "rating": round(float(stars[at]), 2),
+            "stars_added": round(float(added[at]), 2),
+        }
+        for at in top_k(strengths, INFLUENCES)
+        if strengths[at] > LEAST_INFLUENCE
+    ]
+
+
+def _in_words(row: Row, column: str) -> list[str]:
+    return [
+        f"{label(film)}, which you gave {film['rating']:g}: {film['stars_added']:+.2f}"
+        for film in cast("list[Row]", row[column])
     ]
