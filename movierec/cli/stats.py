@@ -9,7 +9,7 @@ from movierec.cli.options import (
     ScaleOption,
     open_workspace,
 )
-from movierec.cli.output import Format, Row, console, note, print_json, print_rows, printable
+from movierec.cli.output import Format, Row, bar, console, note, print_json, print_rows, printable
 from movierec.datasets.joining import join_details
 from movierec.evaluation.stats import Chart, Summary, describe_data, describe_taste
 from movierec.home import Home
@@ -89,11 +89,11 @@ def _draw_chart(chart: Chart) -> None:
     for key in (measure, *others):
         table.add_column(_heading(key), justify="right", no_wrap=True)
     lengths = [abs(float(str(row[measure]))) for row in chart.rows]
-    block = "#" if console().options.ascii_only else "█"
+    full = chart.full or max(lengths) or 1
     for row, length in zip(chart.rows, lengths, strict=True):
         name = f"{row[label]} ({row['year']})" if row.get("year") else str(row[label])
-        bar = block * round(BAR_CELLS * length / (max(lengths) or 1))
-        table.add_row(printable(name), bar, *(_number(row[key]) for key in (measure, *others)))
+        numbers = (_number(row[key]) for key in (measure, *others))
+        table.add_row(printable(name), bar(length / full, BAR_CELLS), *numbers)
     console().print()
     console().print(table)
 

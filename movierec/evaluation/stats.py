@@ -10,7 +10,7 @@ from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
 from movierec.datasets.details import Details
 from movierec.models.averages import bayesian_average, film_counts
-from movierec.profiles.history import History
+from movierec.profiles.history import HIGHEST, History
 
 SHOWN = 10
 A_CROWD = 5  # people; the mean of fewer is nobody's to differ from
@@ -22,6 +22,7 @@ class Chart(Struct, frozen=True):
 
     heading: str
     rows: list[dict[str, object]]
+    full: float | None = None  # the value that fills a bar, if not the largest
 
 
 class Summary(Struct, frozen=True):
@@ -146,10 +147,12 @@ def _chart(heading: str, **columns: Array | Sequence[object]) -> Chart:
 
 
 def _film_chart(heading: str, catalog: Catalog, films: Array, **columns: Array) -> Chart:
-    return _chart(
+    """Its bars are in stars, on one scale for every such chart."""
+    chart = _chart(
         heading,
         title=[catalog.titles[film] for film in films],
         **columns,
         year=[year or None for year in catalog.years[films].tolist()],
         movie_id=catalog.movie_ids[films],
     )
+    return Chart(heading, chart.rows, HIGHEST)

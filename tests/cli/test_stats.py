@@ -1,5 +1,6 @@
 import pytest
 
+from movierec.cli.stats import BAR_CELLS
 from tests.datasets.planted import write_folder
 
 
@@ -34,6 +35,14 @@ def test_charts_and_csv_keep_titles_as_text(movierec, tmp_path):
     # C is 1.5 and m is 4, so one rating of 4.5 gives (1.5 × 4 + 4.5) / 2.5.
     best = ["best", "'=[red]Sum [2J", "bayesian_average", "4.2"]
     assert best in [list(row.values()) for row in movierec.rows("stats")]
+
+
+def test_the_bars_of_films_are_out_of_five_stars(movierec):
+    lines = movierec.run("stats").stdout.splitlines()
+    stats = movierec.json("stats")
+    for film in (stats["best"][0], stats["worst"][0]):
+        line = next(line for line in lines if line.startswith(film["title"]))
+        assert line.count("█") == round(BAR_CELLS * film["bayesian_average"] / 5)
 
 
 def test_a_portrait_of_one_persons_taste(movierec, tmp_path):
