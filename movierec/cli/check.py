@@ -9,6 +9,7 @@ import typer
 
 from movierec.catalog.films import Catalog
 from movierec.catalog.titles import parse_title
+from movierec.cli.films import LONGEST_TABLE
 from movierec.cli.options import FormatOption, HomeOption, ScaleOption, open_workspace
 from movierec.cli.output import Format, Row, console, note, print_rows, printable
 from movierec.cli.person import NEEDED, give_account
@@ -32,7 +33,9 @@ def check(
 ) -> None:
     """Show how each row of an export was read and matched.
 
-    Example: movierec check letterboxd.zip
+    \b
+    Example:
+      movierec check letterboxd.zip
     """
     workspace = open_workspace(home)
     catalog = workspace.catalog
@@ -82,6 +85,12 @@ def _why_not(reading: Reading, catalog: Catalog, row: int) -> str:
 
 
 def _print_table(rows: list[Row]) -> None:
+    if len(rows) > LONGEST_TABLE:
+        for row in rows:
+            given, status, stars, match, movie_id = _cells(row)
+            found = f" -> {match}" * bool(match) + f" id:{movie_id}" * bool(movie_id)
+            print(f"{status:<14} {stars:>4}  {given}{found}")
+        return
     from rich.table import Column, Table
 
     table = Table(
@@ -94,8 +103,11 @@ def _print_table(rows: list[Row]) -> None:
         pad_edge=False,
     )
     for row in rows:
-        title, year, status, movie_id, rating, match = (str(row[key] or "") for key in COLUMNS)
-        label = f"{title} ({year})" if year and f"({year})" not in title else title
-        cells = label, status.replace("_", " "), rating, match, movie_id
-        table.add_row(*map(printable, cells), style=STYLES.get(status))
+        table.add_row(*_cells(row), style=STYLES.get(str(row["status"])))
     console().print(table)
+
+
+def _cells(row: Row) -> list[str]:
+    title, year, status, movie_id, rating, match = (str(row[key] or "") for key in COLUMNS)
+    label = f"{title} ({year})" if year and f"({year})" not in title else title
+    return [*map(printable, (label, status.replace("_", " "), rating, match, movie_id))]

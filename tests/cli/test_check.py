@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from movierec.cli.films import LONGEST_TABLE
 from tests.support import EXPORTS, Movierec
 
 EXPECTED = list(csv.DictReader((EXPORTS / "expected.csv").read_text().splitlines()))
@@ -68,6 +69,16 @@ def test_the_table_fits_80_columns_and_keeps_text_as_text(movierec, tmp_path):
     assert "[red]x" in table
     assert "\x1b" not in table
     assert max(map(len, table.splitlines())) <= 80
+
+
+def test_a_long_file_gets_one_plain_line_a_row(movierec, tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text("Title,Rating\n" + "heat 1995,4\n" * LONGEST_TABLE + "Zqxw\x1b[2J,3\n")
+    lines = [" ".join(line.split()) for line in movierec.run("check", path).stdout.splitlines()]
+    assert len(lines) == LONGEST_TABLE + 1
+    assert lines[0].startswith("rated 4.0 heat 1995")
+    assert lines[0].endswith("-> Heat (1995) id:6")
+    assert lines[-1] == "not found Zqxw [2J"
 
 
 def test_a_file_without_films_says_what_is_needed(movierec, tmp_path):
