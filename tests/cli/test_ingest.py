@@ -1,4 +1,3 @@
-import subprocess
 import time
 
 import pytest
@@ -8,18 +7,13 @@ from movierec.home import STARTER_DATA
 from movierec.storage import mapped
 from movierec.storage.atomic import exclusive
 from tests.datasets.planted import MOVIELENS, write_folder, write_imdb
-from tests.support import COMMAND
+from tests.support import full_disk
 
 PLANTED, STARTER = 3, 100_004
 
 
 def stored_ratings(movierec):
     return len(mapped.load(movierec.home / "models" / "dataset.bin", DATASET).ratings.times)
-
-
-def start(movierec, *args):
-    command = [*COMMAND, "ingest", *map(str, args)]
-    return subprocess.Popen(command, env=movierec.env, stderr=subprocess.DEVNULL)
 
 
 def leftovers(movierec):
@@ -58,7 +52,7 @@ def test_metadata_may_come_first_and_survives_later_ingests(movierec, tmp_path):
 
 def test_a_kill_at_any_moment_leaves_a_whole_data_set(ingested):
     for seconds in (0.3, 0.5, 0.7, 0.9):
-        with start(ingested, STARTER_DATA) as process:
+        with ingested.start("ingest", STARTER_DATA) as process:
             time.sleep(seconds)
             process.kill()
         assert stored_ratings(ingested) in (PLANTED, STARTER)
@@ -68,12 +62,7 @@ def test_a_kill_at_any_moment_leaves_a_whole_data_set(ingested):
 
 
 def test_a_full_disk_leaves_the_earlier_data_set(ingested):
-    resource = pytest.importorskip("resource")
-
-    def fill_disk():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
-
-    assert "Cannot write" in ingested.error("ingest", STARTER_DATA, preexec_fn=fill_disk)
+    assert "Cannot write" in ingested.error("ingest", STARTER_DATA, **full_disk(200_000))
     assert (stored_ratings(ingested), leftovers(ingested)) == (PLANTED, [])
 
 
@@ -81,6 +70,9 @@ def test_two_at_once_take_turns(ingested):
     with exclusive(ingested.home / "models"):
         assert "Another movierec is writing" in ingested.error("ingest", STARTER_DATA)
     assert stored_ratings(ingested) == PLANTED
-    with start(ingested, STARTER_DATA) as one, start(ingested, STARTER_DATA) as other:
+    with (
+        ingested.start("ingest", STARTER_DATA) as one,
+        ingested.start("ingest", STARTER_DATA) as other,
+    ):
         assert {one.wait(), other.wait()} in ({0}, {0, 1})
     assert stored_ratings(ingested) == STARTER
