@@ -14,6 +14,7 @@ from movierec.models.tastes import preference
 from movierec.parallel import in_parallel
 from movierec.profiles.history import histories_of
 from movierec.training.cuts import Cut, dense_stars, practice_cut
+from movierec.training.matrices import blocks
 from movierec.training.neighbours import RowMaker
 from movierec.training.rbm import Lesson, RbmTrainer
 
@@ -48,8 +49,11 @@ def fit_rbm(
     rng: np.random.Generator,
     report: Callable[[float], None],
 ) -> Rbm:
-    sample = lessons.make(rng.permutation(people)[:CENTRING_PEOPLE])
-    trainer = RbmTrainer(sample.own.mean(axis=0), sample.peers.mean(axis=0), settings, rng)
+    sample = rng.permutation(people)[:CENTRING_PEOPLE]
+    whole = (lessons.make(sample[some]) for some in blocks(len(sample), settings.batch_size))
+    totals = sum(np.array([lesson.own, lesson.peers]).sum(axis=1) for lesson in whole)
+    own_mean, peer_mean = np.divide(totals, len(sample))
+    trainer = RbmTrainer(own_mean, peer_mean, settings, rng)
     epochs = np.array([settings.epochs, settings.fine_tune_epochs])
     rows = epochs * min(people, most_rows / max(epochs.sum(), 1))
     size = min(settings.batch_size, people)

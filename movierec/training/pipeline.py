@@ -25,7 +25,7 @@ from movierec.training.ranker import fit_ranker
 from movierec.training.rehearsal import Rehearsal, join, rehearse
 
 FOLDS, FOLD_PEOPLE, ENOUGH_PEOPLE = 5, 2000, 1000
-CUTS_A_FOLD, CUTS_A_PERSON, TUNING_CUTS = 6000, 24, 500
+CUTS_A_FOLD, CUTS_A_PERSON, TUNING_CUTS = 4000, 24, 500
 BLEND_UNITS = 32
 # Below this share of the ratings, fitting again with the held-out people is not worth the wait.
 NEGLIGIBLE = 0.1
@@ -81,7 +81,8 @@ class Training:
             step = "KNNs, ridge and RBM, with people held out"
             self._report(step, (folds_done + share) / len(folds))
 
-        rng, rehearsals = self._rng, []
+        rng = self._rng
+        rehearsals: list[Rehearsal] = []
         repeats = min(ceil(CUTS_A_FOLD / folds.shape[1]), CUTS_A_PERSON)
         tried = histories_of(ratings, np.resize(folds[0], TUNING_CUTS))
         tuning: Tuning | list[Cut] = [cut(history, Situation.UNDATED, rng) for history in tried]
@@ -89,8 +90,9 @@ class Training:
             others = ratings.of(np.setdiff1d(np.arange(len(ratings)), fold))
             experts, self.tuning = fitter.fit(others, tuning, rng, partial(report, number))
             tuning, self._fitted_ratings = self.tuning, len(others.times)
+            del others
             cuts = [practice_cut(history, rng) for history in histories_of(ratings, fold) * repeats]
-            rehearsals.append(rehearse(experts, cuts, rng))
+            rehearsals += rehearse(experts, cuts, rng)
         return experts, join(rehearsals)
 
 

@@ -53,7 +53,7 @@ def _untrained(
     table: Array, signals: tuple[str, ...], units: int, rng: np.random.Generator
 ) -> Ranker:
     rows = table.reshape(-1, len(signals))
-    sample = rows[rng.integers(len(rows), size=200_000)].astype(np.float32)
+    sample = rows[rng.integers(len(rows), size=40_000)].astype(np.float32)
     # With nothing to learn from, the RBM's order stands.
     direct = 0.3 * np.array([[name == "rbm"] for name in signals], np.float32)
     return Ranker(

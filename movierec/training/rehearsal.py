@@ -1,6 +1,6 @@
 """What the experts say about people they never saw, beside what those people went on to rate."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +38,11 @@ class Rehearsal(NamedTuple):
         return Spread(min(float(low), 0), max(float(high), 0))
 
 
-def rehearse(experts: Experts, cuts: list[Cut], rng: np.random.Generator) -> Rehearsal:
+def rehearse(experts: Experts, cuts: list[Cut], rng: np.random.Generator) -> Iterator[Rehearsal]:
+    """A batch at a time."""
     runs = list(batches([cut.shown for cut in cuts], len(experts.crowd.fame)))
     jobs = zip(runs, rng.spawn(len(runs)), strict=True)
-    return join(in_parallel(lambda job: _rehearse(experts, cuts[job[0]], job[1]), jobs))
+    return in_parallel(lambda job: _rehearse(experts, cuts[job[0]], job[1]), jobs)
 
 
 def join(parts: Iterable[Rehearsal]) -> Rehearsal:
