@@ -1,5 +1,6 @@
 """The program: its commands, and the one place where failures become exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -70,8 +71,10 @@ def main() -> None:
             stream.reconfigure(errors="replace")
     # Loading only the command that was asked for shortens every start.
     asked = tuple(name for name in COMMANDS if sys.argv[1:2] == [name])
+    app = build_app(asked or COMMANDS)
+    gc.freeze()  # what is imported stays to the end, so the collector need not look at it
     try:
-        build_app(asked or COMMANDS)(prog_name="movierec")
+        app(prog_name="movierec")
     except (MovierecError, OSError) as error:
         note_error(error)
         sys.exit(error.exit_code if isinstance(error, MovierecError) else 1)

@@ -8,6 +8,7 @@ from movierec.arrays import Array, top_columns
 from movierec.models.model import Model
 from movierec.models.opinions import Opinions
 from movierec.models.signals import Signals
+from movierec.profiles.history import DISLIKE
 
 SHORTLIST = 200
 # The plain sum that draws up the shortlist, and orders the films that miss it.
@@ -20,6 +21,10 @@ ROUGH = {
     ("titles", "liked"): 0.15,
 }
 ROUGH_RBM, ROUGH_AVERAGE = 1.0, 0.5
+# People go on to watch films like those they hated, so held-out ratings teach the network little
+# of aversion. It is subtracted afterwards, for each table of links.
+AVERSION = {"ridge": 12.0, "titles": 1.0}
+ROUGH_AVERSION = 3.0
 TIE_BREAK = 1e-6
 
 
@@ -66,9 +71,20 @@ def shortlist(scores: Array, allowed: Array) -> Array:
 
 
 def _blend(model: Model, opinions: Opinions, allowed: Array) -> Array:
-    scores = rough_scores(opinions)
+    aversion = _aversion(opinions)
+    scores = rough_scores(opinions) - ROUGH_AVERSION * aversion
     films = shortlist(scores, allowed)
     refined = Signals(opinions, films).score(model.blend)
+    refined -= np.take_along_axis(aversion, films, axis=1)
     scores += refined.min(axis=1, keepdims=True) - scores.max(axis=1, keepdims=True) - 1
     np.put_along_axis(scores, films, refined, axis=1)
     return scores
+
+
+def _aversion(opinions: Opinions) -> Array:
+    """How much the people's low ratings speak against each film."""
+    tastes = opinions.tastes
+    hatred = np.fmax((DISLIKE - tastes.stars) / (DISLIKE - 1), 0)
+    hatred /= np.sqrt(tastes.total(hatred).clip(min=1))[tastes.people, 0]
+    totals = [opinions.reach(table).total(weight * hatred) for table, weight in AVERSION.items()]
+    return np.asarray(sum(totals)).clip(min=0)

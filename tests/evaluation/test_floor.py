@@ -65,7 +65,9 @@ def test_a_table_of_links_alone(trial, table, message, situation, floor):
     model, cuts = trial[0], trial[1][situation]
     scores = Opinions(model.experts, Tastes([one.shown for one in cuts])).spread(table, message)
     answers = [
-        Answer(top_k(np.where(unseen(model.catalog, one.shown), row, -1), TOP), predicted(one).stars)
+        Answer(
+            top_k(np.where(unseen(model.catalog, one.shown), row, -1), TOP), predicted(one).stars
+        )
         for row, one in zip(scores, cuts, strict=True)
     ]
     assert ndcg(cuts, answers) > floor
@@ -89,6 +91,8 @@ def test_a_saved_model_scores_as_the_trained_one_did(trial, tmp_path):
     model, cuts = trial[0], trial[1]["next"][:40]
     archive.save(tmp_path / "model.pkl.xz", model, MODEL)
     loaded = archive.load(tmp_path / "model.pkl.xz", MODEL)
-    for before, after in zip(*(ask_model(one, Style(), cuts) for one in (model, loaded)), strict=True):
+    for before, after in zip(
+        *(ask_model(one, Style(), cuts) for one in (model, loaded)), strict=True
+    ):
         np.testing.assert_array_equal(before.films, after.films)
         np.testing.assert_array_equal(before.stars, after.stars)
