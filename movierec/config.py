@@ -1,7 +1,7 @@
 """The settings of config/movierec.yaml, and their defaults."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,11 +11,11 @@ from movierec.text import decode
 
 VERSION = 1
 
-Count = Annotated[int, Meta(ge=1)]
+Count = Annotated[int, Meta(ge=1, le=10**9)]
 Neighbours = Annotated[int, Meta(ge=1, le=500)]
 Epochs = Annotated[int, Meta(ge=0, le=10_000)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
-Place = Annotated[str, Meta(min_length=1)]
+Place = Annotated[str, Meta(pattern=r"^[^\0]+$")]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,8 +40,8 @@ class RbmSettings(Section, frozen=True):
 
 
 class Config(Section, frozen=True):
-    version: Annotated[int, Meta(ge=1, le=VERSION)] = VERSION
-    top: Count = 25
+    version: Count = VERSION
+    top: Count | Literal["all"] = 25
     content_k: Neighbours = 40
     user_k: Neighbours = 40
     download_url: Annotated[str, Meta(pattern="^https?://")] = (
@@ -58,12 +58,15 @@ def read_config(path: Path) -> Config:
 
     try:
         settings = yaml.safe_load(decode(path.read_bytes(), str(path)))
-        return msgspec.convert(_without_blanks(settings or {}), Config, strict=False)
-    except yaml.YAMLError as error:
-        raise MovierecError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+        config = msgspec.convert(_without_blanks(settings or {}), Config, strict=False)
     except msgspec.ValidationError as error:
         problem = str(error).replace("Object contains unknown field", "Unknown key")
         raise MovierecError(f"{path}: {problem.replace('`$.', '`')}.") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise MovierecError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    if config.version > VERSION:
+        raise MovierecError(f"{path} is for a newer movierec. Upgrade, or remove its `version`.")
+    return config
 
 
 def _without_blanks(settings: object) -> object:

@@ -1,5 +1,6 @@
 """Where a user's files live."""
 
+from os.path import expanduser
 from pathlib import Path
 
 from movierec.config import read_config
@@ -15,7 +16,7 @@ class Home:
     """One folder, which need not exist yet, and the paths that its config gives."""
 
     def __init__(self, root: Path | None = None) -> None:
-        self.root = (root or _default_root()).expanduser()
+        self.root = _expanded(root or _default_root())
         if self.root.exists() and not self.root.is_dir():
             raise MovierecError(f"The home, {self.root}, is not a folder.")
         self.config = read_config(self.root / CONFIG)
@@ -31,7 +32,11 @@ class Home:
         self.cache = self.models / "cache"
 
     def _place(self, path: str) -> Path:
-        return self.root / Path(path).expanduser()
+        return self.root / _expanded(path)
+
+
+def _expanded(path: Path | str) -> Path:
+    return Path(expanduser(path))  # noqa: PTH111  # the method of Path raises on "~nobody"
 
 
 def _default_root() -> Path:

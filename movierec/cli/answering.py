@@ -1,7 +1,9 @@
 """Turning a request for recommendations into what is shown and what is saved."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
 
 import numpy as np
 from msgspec import Struct
@@ -95,10 +97,15 @@ def answer_each(
                 saved.append(as_csv(columns, batch).partition("\n")[2])
             yield from batch
 
-    if form is ListFormat.TABLE:
-        draw_picks(request.heading("Films for each person"), rows())
-    else:
-        print_list(("user_id", *SHOWN_COLUMNS), rows(), form)
+    coming = rows()
+    first = list(islice(coming, 1))  # so that a failure for everyone comes before any output
+    try:
+        if form is ListFormat.TABLE:
+            draw_picks(request.heading("Films for each person"), chain(first, coming))
+        else:
+            print_list(("user_id", *SHOWN_COLUMNS), chain(first, coming), form)
+    except BrokenPipeError:
+        deque(coming if save else (), maxlen=0)  # the reader has gone, but the file is still wanted
     if save:
         save("".join(saved))
 
@@ -128,7 +135,10 @@ def _batches_of_rows(
     yield from in_parallel(rows_of, batches(histories, len(catalog)))
     if failures:
         name = min(failures)
-        note(f"No list for {count(len(failures), 'person', 'people')}. {name}: {failures[name]}")
+        lost = f"No list for {count(len(failures), 'person', 'people')}. {name}: {failures[name]}"
+        if len(failures) == len(names):
+            raise MovierecError(lost)
+        note(lost)
 
 
 def _as_typed(user: str) -> int | str:

@@ -4,12 +4,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from movierec.arrays import lookup
 from movierec.cli.output import count, note
 from movierec.cli.person import choose_film, read_people, read_person
 from movierec.errors import MovierecError, UsageError
+from movierec.profiles.files import listing
 from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
+from movierec.profiles.people import saved_history
 from movierec.workspace import Workspace
 
 DISLIKED_STARS = 1.0
@@ -32,9 +35,14 @@ def the_person(
     if user is not None:
         name, history = f"user {user}", _data_set_user(workspace, user)
     elif paths or not (liked or disliked):
-        name, history = _name(paths), read_person(workspace, paths, scale)
+        name = _name(paths)
+        history = read_person(workspace, paths, scale, may_be_empty=bool(liked or disliked))
     else:
-        name, history = f"like {' '.join(liked)}", NOBODY
+        # The list is for these films alone, but must not offer what the user has seen.
+        saved = saved_history(workspace.matcher, workspace.home)
+        unwanted = np.concatenate([saved.films, saved.unwanted])
+        name = f"like {' '.join(liked)}"
+        history = replace(NOBODY, watchlist=saved.watchlist, unwanted=unwanted)
     likes = {choose_film(workspace.matcher, title) for title in liked}
     dislikes = {choose_film(workspace.matcher, title) for title in disliked}
     for film in likes & dislikes:
@@ -46,9 +54,17 @@ def the_person(
     return Audience(name, {"you": history})
 
 
-def friends_of(
-    audience: Audience, workspace: Workspace, paths: list[Path], scale: float | None
-) -> Audience:
+def own_files(folder: Path, others: list[Path]) -> list[Path] | None:
+    """The ratings folder less any of these friends' files or lists, or None if it holds none."""
+    files = listing(folder) if others else []
+    theirs = [path.resolve() for path in others]
+    own = [file for file in files if not any(map(file.resolve().is_relative_to, theirs))]
+    if files and not own:
+        raise MovierecError(f"{folder} holds no ratings of your own. Name them with --ratings.")
+    return own if len(own) < len(files) else None
+
+
+def friends_of(audience: Audience, workspace: Workspace, paths: list[Path]) -> Audience:
     """Each friend is named after their file."""
     people = dict(audience.people)
     for path in paths:
@@ -56,7 +72,7 @@ def friends_of(
         while name in people:
             name += f"_{len(people)}"
         note(f"With {name}:")
-        people[name] = read_person(workspace, [path], scale)
+        people[name] = read_person(workspace, [path], None)
     return Audience(" with ".join([audience.name, *list(people)[1:]]), people)
 
 

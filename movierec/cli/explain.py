@@ -82,7 +82,7 @@ def draw_explanation(row: Row) -> None:
     elif row["rank"]:
         place = f"Number {row['rank']:,} of the {row['ranked']:,} films you have not seen."
     else:
-        place = "Your stoplist or your own answer keeps it out of your lists."
+        place = "Left out of your lists by the stoplist, your answer, or a title that may be it."
     lines = [
         place,
         f"You would give it about {row['predicted_rating']:.1f} stars "

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 FILM_COLUMNS = ("movie_id", "title", "year", "genres", "imdb_id")
+WATCHLIST_MARK = " [watchlist]"
 LETTERBOXD_COLUMNS = {"imdbID": "imdb_id", "tmdbID": "tmdb_id", "Title": "title", "Year": "year"}
 LONGEST_TABLE = 200  # rows; Rich takes about a millisecond for each
 
@@ -60,13 +61,18 @@ def label(row: Row) -> str:
     return printable(f"{row['title']} ({row['year']})" if row["year"] else str(row["title"]))
 
 
+def marked_label(row: Row) -> str:
+    return label(row) + WATCHLIST_MARK * bool(row["watchlist"])
+
+
 def linked_label(row: Row) -> "Text":
     """Terminals that can will make it a link to IMDb."""
     from rich.style import Style
     from rich.text import Text
 
+    mark = WATCHLIST_MARK * bool(row["watchlist"])
     link = f"https://www.imdb.com/title/{row['imdb_id']}/" if row["imdb_id"] else None
-    return Text.assemble((label(row), Style(bold=True, link=link)))
+    return Text.assemble((label(row), Style(bold=True, link=link)), (mark, "green"))
 
 
 def list_table(heading: str) -> "Table":

@@ -7,7 +7,8 @@ import typer
 from msgspec.structs import replace
 
 from movierec.catalog.films import Catalog
-from movierec.errors import UsageError
+from movierec.config import Paths
+from movierec.errors import MovierecError, UsageError
 from movierec.home import Home
 from movierec.ranking.filters import Filters, Watchlist, parse_genres, parse_years
 from movierec.ranking.stoplist import read_stoplist
@@ -46,6 +47,8 @@ def read_filters(
     max_runtime: int | None = None,
     watchlist: Watchlist = Watchlist.MARK,
 ) -> Filters:
+    if home.config.paths.stoplist != Paths().stoplist and not home.stoplist.exists():
+        raise MovierecError(f"The stoplist that the config names, {home.stoplist}, does not exist.")
     return Filters(
         parse_genres(genres or [], catalog.genre_names),
         any_genre,

@@ -87,7 +87,10 @@ def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
 def print_data(data: bytes) -> None:
     """What scripts read is UTF-8, whatever the console's encoding."""
     sys.stdout.flush()
-    sys.stdout.buffer.write(data)
+    rest = memoryview(data)
+    while rest:  # an unbuffered stream may take only a part, and says so only by its count
+        rest = rest[sys.stdout.buffer.write(rest) :]
+    sys.stdout.flush()
 
 
 def print_json(value: object) -> None:

@@ -24,11 +24,15 @@ GET_FULL_CATALOGUE = "movierec ingest --download && movierec train"
 NEEDED = "movierec needs films that you have rated or seen, such as a ratings export."
 
 
-def read_person(workspace: Workspace, paths: list[Path] | None, scale: float | None) -> History:
+def read_person(
+    workspace: Workspace, paths: list[Path] | None, scale: float | None, may_be_empty: bool = False
+) -> History:
     """The person in these exports, or in the home's ratings folder."""
     reading = _read(workspace, paths, scale)
     history = one_history(reading, workspace.catalog)
-    _require_films(workspace, reading, [history])
+    give_account(workspace.catalog, reading, [history])
+    if not may_be_empty:
+        _require_films(reading, [history])
     return history
 
 
@@ -38,7 +42,8 @@ def read_people(
     """Each userId that has a film of the catalogue."""
     reading = _read(workspace, paths, scale)
     people = history_per_user(reading, workspace.catalog)
-    _require_films(workspace, reading, list(people.values()))
+    give_account(workspace.catalog, reading, people.values())
+    _require_films(reading, list(people.values()))
     if lost := [user for user, history in people.items() if not len(history)]:
         named = ", ".join(lost[:MOST_CHOICES]) + ", …" * (len(lost) > MOST_CHOICES)
         note(f"No list for {count(len(lost), 'person', 'people')} with no known film: {named}.")
@@ -108,8 +113,7 @@ def _read(workspace: Workspace, paths: list[Path] | None, scale: float | None) -
     return Reader(workspace.matcher, home.corrections, scale).read(paths or [home.ratings])
 
 
-def _require_films(workspace: Workspace, reading: Reading, histories: list[History]) -> None:
-    give_account(workspace.catalog, reading, histories)
+def _require_films(reading: Reading, histories: list[History]) -> None:
     if any(map(len, histories)):
         return
     if not len(reading.films):

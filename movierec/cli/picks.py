@@ -11,9 +11,9 @@ from movierec.cli.films import (
     FILM_COLUMNS,
     LONGEST_TABLE,
     film_cells,
-    label,
     linked_label,
     list_table,
+    marked_label,
 )
 from movierec.cli.output import Row, console, printable
 from movierec.ranking.lists import Estimates, Lists
@@ -74,8 +74,6 @@ def draw_picks(heading: str, rows: Iterable[Row], friends: Sequence[str] = ()) -
     table.add_column("Why", ratio=3, overflow="fold")
     for row in first:
         film = linked_label(row)
-        if row["watchlist"]:
-            film.append(" [watchlist]", "green")
         user = [printable(str(row["user_id"]))] if several else []
         table.add_row(
             str(row["rank"]), *user, film, *_stars(row, friends), printable(str(row["reason"]))
@@ -93,6 +91,6 @@ def _stars(row: Row, friends: Sequence[str]) -> list[str]:
 
 def _line(row: Row, friends: Sequence[str]) -> str:
     user = f"{row['user_id']:>7} " if "user_id" in row else ""
-    film = label(row) + " [watchlist]" * bool(row["watchlist"])
+    film = marked_label(row)
     line = f"{user}{row['rank']:>5}  {' '.join(_stars(row, friends))}  {film}. {row['reason']}"
     return printable(line) + "\n"

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from movierec.cli.answering import Request, answer_each, answer_together
-from movierec.cli.audience import Audience, each_user, friends_of, the_person
+from movierec.cli.audience import each_user, friends_of, own_files, the_person
 from movierec.cli.films import ListFormat, ListFormatOption
 from movierec.cli.filters import (
     AnyGenreOption,
@@ -100,19 +100,21 @@ def recommend(
         raise UsageError(f"{clash} cannot be used together.")
     workspace = open_workspace(home)
     place, catalog = workspace.home, workspace.catalog
-    length = place.config.top if top is None else read_top(top)
+    length = read_top(str(place.config.top) if top is None else top)
     filters = read_filters(
         place, catalog, genres, any_genre, exclude_genres, years, max_runtime, watchlist
     )
+    others = [*(friends or []), *filter(None, [among])]
     if output:
-        protect_inputs(output, place, [*(ratings or []), *(friends or []), *filter(None, [among])])
+        protect_inputs(output, place, [*(ratings or []), *others])
+    if not (ratings or like or dislike) and user is None:
+        ratings = own_files(place.ratings, others)
 
-    audience: Audience
     if per_user:
         audience = each_user(workspace, ratings, scale)
     else:
         audience = the_person(workspace, ratings, scale, user, like or [], dislike or [])
-        audience = friends_of(audience, workspace, friends or [], scale)
+        audience = friends_of(audience, workspace, friends or [])
     candidates = None
     if among:
         candidates = (read_among_per_user if per_user else read_among)(workspace, among)

@@ -42,13 +42,13 @@ def protect_inputs(output: Path, home: Home, inputs: Iterable[Path]) -> None:
     """Refuse a destination that movierec reads from."""
     if output.is_dir():
         raise UsageError(f"--output {output} is a folder. Give the name of a file.")
-    if not output.exists():
-        return
-    own = home.root / CONFIG, home.stoplist, home.corrections, STARTER
-    places = output, *output.resolve().parents
-    for path in (*inputs, *own, home.ratings, home.movielens, home.models):
-        if path.exists() and any(map(path.samefile, places)):
-            raise UsageError(f"--output {output} would overwrite an input: movierec reads {path}.")
+    if str(output) == "-":
+        raise UsageError("For the full ranking on standard output, use --top all --format csv.")
+    own = home.root / CONFIG, home.stoplist, home.corrections, home.ratings, home.models, STARTER
+    for path in (*inputs, *own, *([home.movielens] if output.exists() else [])):
+        same = path.exists() and output.exists() and output.samefile(path)
+        if same or output.resolve().is_relative_to(path.resolve()):
+            raise UsageError(f"--output {output} would change an input: movierec reads {path}.")
 
 
 def film_descriptions(workspace: Workspace) -> Texts:

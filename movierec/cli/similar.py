@@ -18,9 +18,9 @@ from movierec.cli.films import (
     ListFormat,
     ListFormatOption,
     film_cells,
-    label,
     linked_label,
     list_table,
+    marked_label,
     print_list,
 )
 from movierec.cli.filters import (
@@ -155,7 +155,7 @@ def _draw(heading: str, rows: list[Row], digits: int) -> None:
         print(printable(heading))
         for row in rows:
             figures = f"{row['rank']:>5}  {row['similarity']:.{digits}f}"
-            film = label(row) + " [watchlist]" * bool(row["watchlist"])
+            film = marked_label(row)
             print(printable(f"{figures}  {film}. {row['shares']}"))
         return
     table = list_table(heading)
@@ -163,7 +163,7 @@ def _draw(heading: str, rows: list[Row], digits: int) -> None:
     table.add_column("Similarity", justify="right", no_wrap=True)
     table.add_column("Shares", overflow="fold")
     for row in rows:
-        linked = linked_label(row).append(" [watchlist]" * bool(row["watchlist"]), "green")
+        linked = linked_label(row)
         similarity = f"{row['similarity']:.{digits}f}"
         table.add_row(str(row["rank"]), linked, similarity, printable(str(row["shares"])))
     console().print(table)

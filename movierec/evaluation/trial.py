@@ -52,15 +52,19 @@ def unseen(catalog: Catalog, history: History) -> Array:
 
 
 def ask_model(model: Model, style: Style, cuts: list[Cut]) -> list[Answer]:
-    """The KNNs answer with their own estimates of stars, and other methods with the overall one."""
+    """Each method gives its own stars. The RBM has none, and takes the blend's."""
     column = {Method.CONTENT: "content_rating", Method.USER_KNN: "neighbour_rating"}
     shown, answers = [cut.shown for cut in cuts], []
     for batch in batches(shown, len(model.catalog)):
         allowed = np.array([unseen(model.catalog, history) for history in shown[batch]])
         lists = Lists(model, shown[batch], allowed, style)
         for person, cut in enumerate(cuts[batch]):
-            estimates = lists.estimates(person, predicted(cut).films)
-            stars = getattr(estimates, column.get(style.method, "predicted_rating"))
+            films = predicted(cut).films
+            stars = getattr(
+                lists.estimates(person, films), column.get(style.method, "predicted_rating")
+            )
+            if style.method is Method.POPULAR:
+                stars = model.experts.crowd.averages[films]
             answers.append(Answer(lists.ranked(person, TOP), stars))
     return answers
 

@@ -35,14 +35,14 @@ class History(Struct, frozen=True):
         return History(self.films[kept], self.stars[kept], self.times[kept])
 
     def adding(self, film: int, stars: float) -> "History":
-        """With one more rating, undated, in place of any that the film had."""
+        """With one more rating as the latest, in place of any that the film had."""
         rest = self.only(self.films != film)
-        place = np.searchsorted(rest.films, film)
+        place, latest = np.searchsorted(rest.films, film), rest.times.max(initial=0)
         return replace(
             self,
             films=np.insert(rest.films, place, film),
             stars=np.insert(rest.stars, place, stars),
-            times=np.insert(rest.times, place, 0),
+            times=np.insert(rest.times, place, latest + (latest > 0)),
         )
 
 

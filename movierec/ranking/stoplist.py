@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from movierec.arrays import Array, Texts
+from movierec.catalog.titles import parse_title
 from movierec.text import decode
 
 COMMENT = re.compile(r"(^|\s)#.*")
@@ -25,7 +26,7 @@ def stopped(titles: Texts, entries: list[str]) -> Array:
     mask = np.zeros(len(titles), bool)
     if entries:
         text = _plain(titles.utf8.tobytes().decode())
-        pattern = "|".join(_pattern(_plain(entry)) for entry in entries)
+        pattern = "|".join(_pattern(entry) for entry in entries)
         title = position = 0
         for hit in re.finditer(rf"(?<!\w)(?:{pattern})(?!\w)", text):
             title += text.count("\0", position, hit.start())
@@ -38,4 +39,6 @@ def _plain(text: str) -> str:
 
 
 def _pattern(entry: str) -> str:
-    return r"[^\w\0]+".join(re.findall(r"\w+", entry)) or re.escape(entry)
+    """Fits whether typed as "spiderman", "spider man" or "Spider-Man (2002)"."""
+    words = re.findall(r"\w+", _plain(parse_title(entry).name))
+    return r"[^\w\0]+".join("[-'’.*]?".join(word) for word in words) or re.escape(entry)

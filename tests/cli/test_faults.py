@@ -7,7 +7,11 @@ import shutil
 import subprocess
 
 import pytest
+from msgspec.structs import replace
 
+from movierec.arrays import Texts
+from movierec.models.model import MODEL
+from movierec.storage import archive
 from tests.groups import write_person
 from tests.support import MINE, ROOT, full_disk, read_csv
 
@@ -97,6 +101,13 @@ def test_a_closed_pipe_is_quiet_and_the_ranking_is_still_saved(movierec, form):
     assert len(list((movierec.home / "MyRecommendations").iterdir())) == 1
 
 
+def test_cut_off_output_is_a_failure(movierec, tmp_path):
+    movierec.env["PYTHONUNBUFFERED"] = "1"
+    ask = "recommend", "--ratings", MINE, "--top", 500, "--format", "csv", "--no-save"
+    with (tmp_path / "out.csv").open("w") as file:
+        assert movierec.start(*ask, stdout=file, **full_disk(1000)).wait() == 1
+
+
 def test_output_cannot_overwrite_an_input(trained, tmp_path):
     person = write_person(tmp_path / "me.csv", {1: 5})
     os.link(person, tmp_path / "alias.csv")
@@ -112,12 +123,6 @@ def test_output_cannot_overwrite_an_input(trained, tmp_path):
 
 def test_titles_stay_text(trained, tmp_path):
     """The catalogue is changed in the stored model, to spare another training."""
-    from msgspec.structs import replace
-
-    from movierec.arrays import Texts
-    from movierec.models.model import MODEL
-    from movierec.storage import archive
-
     path = trained.home / "models" / "model.pkl.xz"
     model = archive.load(path, MODEL)
     titles = Texts.of(["=SUM(A1) [red]x[/] \x1b[2J"] * len(model.catalog))
@@ -134,6 +139,9 @@ def test_titles_stay_text(trained, tmp_path):
     [
         ("tpo: 5", "tpo"),
         ("top: 0", "top"),
+        ("top: 2024-13-45", "not valid YAML"),
+        ("version: 2", "Upgrade"),
+        ("paths: {stoplist: nope.txt}", "nope.txt"),
         ("rbm: {learning_rate: fast}", "rbm.learning_rate"),
         ("paths: [a", "not valid YAML"),
     ],

@@ -57,7 +57,7 @@ def test_the_watchlist(movierec):
 
 def test_stoplist_entries_are_whole_words():
     titles = ["Essex Boys", "Sex, Lies", "Amélie", "Die", "Hard", "Die-Hard", "M*A*S*H", "Don’t Go"]
-    hidden = stopped(Texts.of(titles), ["sex", "amelie", "die hard", "m*a*s*h", "don't", "("])
+    hidden = stopped(Texts.of(titles), ["sex", "Amelie (2001)", "die hard", "mash", "dont", "("])
     assert hidden.tolist() == [False, True, True, False, False, True, True, True]
 
 

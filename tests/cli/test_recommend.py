@@ -154,3 +154,24 @@ runpy.run_module("movierec", run_name="__main__")
     for args in (["recommend"], ["similar", "heat"], ["explain", "heat"]):
         command = [sys.executable, "-c", program, *args, "--ratings", export]
         subprocess.run(command, env=movierec.env, check=True, capture_output=True)
+
+
+def test_other_peoples_files_in_the_ratings_folder_are_not_you(movierec):
+    friend = movierec.write("MyRatings/sam.csv", "movieId,rating\n1,5\n2,1\n")
+    shutil.copy(MINE, friend.parent)
+    assert "80 ratings used" in movierec.run("recommend", "--with", friend).stderr
+    assert not set(ids(movierec.rows("recommend", "--like", "id:6", "--top", "all"))) & RATED
+
+
+def test_likes_count_on_top_of_a_dated_export(movierec):
+    ask = "recommend", "--ratings", EXPORTS / "letterboxd-ratings.csv", "--top", "all"
+    howls_moving_castle = 31658
+    before = ids(movierec.rows(*ask)).index(howls_moving_castle)
+    after = ids(movierec.rows(*ask, "--like", "id:5971", "--like", "id:3000"))
+    assert after.index(howls_moving_castle) < before / 4
+
+
+def test_no_list_for_anyone_is_a_failure(movierec):
+    people = movierec.write("people.csv", "userId,movieId,rating\n1,1,5\n2,2,4\n")
+    ask = "recommend", "--ratings", people, "--per-user", "--watchlist", "only"
+    assert "--watchlist only" in movierec.error(*ask)
