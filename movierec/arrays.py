@@ -110,7 +110,9 @@ class SparseRows(Struct, frozen=True):
         """The `starts` that these rows would have on their own, and where their entries are."""
         sizes = self.starts[rows + 1] - self.starts[rows]
         starts = np.append(0, np.cumsum(sizes))
-        return starts, np.repeat(self.starts[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+        entries = np.arange(starts[-1])
+        entries += np.repeat(self.starts[rows] - starts[:-1], sizes)
+        return starts, entries
 
     def take(self, rows: Array) -> "SparseRows":
         starts, entries = self.locate(rows)

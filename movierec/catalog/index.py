@@ -56,7 +56,7 @@ class TitleIndex(Struct, frozen=True):
         )
         order = np.argsort(found.hashes, kind="stable")
         hashes, starts = np.unique(found.hashes[order], return_index=True)
-        starts = np.append(starts, len(order)).astype(np.int32)
+        starts = np.concatenate([starts, [len(order)]]).astype(np.int32)
         return cls(
             hashes,
             SparseRows(starts, found.titles[order], found.doubts[order], len(catalog)),

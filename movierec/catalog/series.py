@@ -52,7 +52,7 @@ def find_series(catalog: Catalog) -> Series:
         aliases = parse_title(listed[film]).aliases if listed[film].count("(") > 1 else ()
         finder.add(film, (names[film], *aliases))
     firsts = np.array(finder.firsts, np.int32)[catalog.originals]
-    numbers = np.unique(np.append(firsts, -1), return_inverse=True)[1][:-1] - 1
+    numbers = np.unique(np.concatenate([firsts, [-1]]), return_inverse=True)[1][:-1] - 1
     return Series(numbers.astype(np.int32), firsts)
 
 

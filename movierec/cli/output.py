@@ -22,6 +22,7 @@ Row = Mapping[str, object]
 
 # Control characters drive a terminal, and the bidirectional overrides reorder what it shows.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+PLAIN_CELLS = {int, float, bool}
 
 
 class Format(StrEnum):
@@ -80,7 +81,7 @@ def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
     writer.writerow(columns)
     for row in rows:
         cells = map(row.__getitem__, columns)
-        writer.writerow([_text(cell) if isinstance(cell, (str, list)) else cell for cell in cells])
+        writer.writerow([cell if type(cell) in PLAIN_CELLS else _text(cell) for cell in cells])
     return text.getvalue()
 
 
@@ -107,5 +108,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> Non
         print_data(as_csv(columns, rows).encode())
 
 
-def _text(cell: str | list[str]) -> str:
-    return inert(printable(cell if isinstance(cell, str) else "|".join(cell)))
+def _text(cell: object) -> object:
+    if isinstance(cell, list):
+        cell = "|".join(cell)
+    return inert(printable(cell)) if isinstance(cell, str) else cell

@@ -50,7 +50,7 @@ class Marks:
         likes = np.full(len(cuts), np.nan)
         for person, (films, (_, hidden)) in enumerate(zip(self.lists, cuts, strict=True)):
             if films is not None:
-                stars = np.append(hidden.stars, np.nan)[lookup(hidden.films, films)]
+                stars = np.concatenate([hidden.stars, [np.nan]])[lookup(hidden.films, films)]
                 self.offered[person, : len(films)] = stars
                 likes[person] = np.count_nonzero(hidden.stars >= LIKE) or np.nan
         hits = self.offered >= LIKE

@@ -20,6 +20,7 @@ TOP = 10
 FEWEST_RATINGS = 5
 # Of each person, so that a few very long histories do not decide the error.
 RATINGS_PREDICTED = 40
+OWN_STARS = {Method.CONTENT: "content_rating", Method.USER_KNN: "neighbour_rating"}
 
 
 class Answer(NamedTuple):
@@ -53,16 +54,14 @@ def unseen(catalog: Catalog, history: History) -> Array:
 
 def ask_model(model: Model, style: Style, cuts: list[Cut]) -> list[Answer]:
     """Each method gives its own stars. The RBM has none, and takes the blend's."""
-    column = {Method.CONTENT: "content_rating", Method.USER_KNN: "neighbour_rating"}
+    column = OWN_STARS.get(style.method, "predicted_rating")
     shown, answers = [cut.shown for cut in cuts], []
     for batch in batches(shown, len(model.catalog)):
         allowed = np.array([unseen(model.catalog, history) for history in shown[batch]])
         lists = Lists(model, shown[batch], allowed, style)
         for person, cut in enumerate(cuts[batch]):
             films = predicted(cut).films
-            stars = getattr(
-                lists.estimates(person, films), column.get(style.method, "predicted_rating")
-            )
+            stars = getattr(lists.estimates(person, films), column)
             if style.method is Method.POPULAR:
                 stars = model.experts.crowd.averages[films]
             answers.append(Answer(lists.ranked(person, TOP), stars))

@@ -8,6 +8,7 @@ from movierec.arrays import Array, top_columns
 from movierec.models.model import Model
 from movierec.models.opinions import Opinions
 from movierec.models.signals import Signals
+from movierec.models.tastes import Reach
 from movierec.profiles.history import DISLIKE
 
 SHORTLIST = 200
@@ -86,5 +87,10 @@ def _aversion(opinions: Opinions) -> Array:
     tastes = opinions.tastes
     hatred = np.fmax((DISLIKE - tastes.stars) / (DISLIKE - 1), 0)
     hatred /= np.sqrt(tastes.total(hatred).clip(min=1))[tastes.people, 0]
-    totals = [opinions.reach(table).total(weight * hatred) for table, weight in AVERSION.items()]
+    hated = np.flatnonzero(hatred)
+    sources = tastes.films[hated], tastes.people[hated], len(tastes)
+    totals = [
+        Reach(getattr(opinions.experts.links, table), *sources).total(weight * hatred[hated])
+        for table, weight in AVERSION.items()
+    ]
     return np.asarray(sum(totals)).clip(min=0)

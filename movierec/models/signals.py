@@ -153,7 +153,7 @@ class Signals:
         if table not in self._arriving:
             self._arriving[table] = self._opinions.reach(table).into(self._cells)
         entries, places, weights = self._arriving[table]
-        terms = weights * self._opinions.message(message)[entries]
+        terms = weights * self._opinions.message(message).take(entries)
         totals = np.bincount(places, terms, self._cells.size).reshape(self._cells.shape)
         # A shared title means as much in any history. Other totals grow with its length.
         if table == "titles":
@@ -193,7 +193,7 @@ class Signals:
     def _years_seen(self) -> Array:
         """Ascending within each person, and one more so that an empty history has one."""
         years = self._crowd.years[self._tastes.films]
-        return np.append(years[np.lexsort((years, self._tastes.people))], 0)
+        return np.append(years[np.lexsort((years, self._tastes.people))], np.int32(0))
 
     def _year_quantile(self, share: float) -> Array:
         tastes = self._tastes

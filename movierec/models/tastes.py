@@ -88,7 +88,8 @@ class Reach:
         taken = links.take(rows)
         self.starts, self.sizes, self.weights = taken.starts, taken.sizes, taken.values
         self.shape = batch_size, links.width
-        self.cells = np.repeat(people * links.width, self.sizes) + taken.columns
+        self.cells = np.repeat(people * links.width, self.sizes)
+        self.cells += taken.columns
 
     def total(self, amounts: Array, weights: Array | np.float32 | None = None) -> Array:
         """People × films: the sum of each row's amount times the weights of its links."""
@@ -101,12 +102,13 @@ class Reach:
 
     def into(self, cells: Array) -> tuple[Array, Array, Array]:
         """For each link that ends in one of the cells: its row, which cell, and its weight."""
-        places = np.full(self.shape[0] * self.shape[1], -1, np.int32)
-        places[cells.ravel()] = np.arange(cells.size)
-        places = places.take(self.cells)
-        links = np.flatnonzero(places >= 0)
+        wanted = np.zeros(self.shape[0] * self.shape[1], bool)
+        places = np.empty(len(wanted), np.intp)
+        wanted[cells.ravel()], places[cells.ravel()] = True, np.arange(cells.size)
+        links = np.flatnonzero(wanted.take(self.cells))
         counts = np.diff(np.searchsorted(links, self.starts))
-        return np.repeat(np.arange(len(counts)), counts), places[links], self.weights[links]
+        rows = np.repeat(np.arange(len(counts)), counts)
+        return rows, places.take(self.cells.take(links)), self.weights.take(links)
 
 
 def _ages(times: Array) -> Array:

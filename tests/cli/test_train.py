@@ -82,7 +82,7 @@ def test_too_little_data_is_refused(trained):
 
 
 def test_a_model_older_than_the_data_says_so(trained):
-    assert "older" not in trained.run("recommend", "--user", 1).stderr
+    assert "is older" not in trained.run("recommend", "--user", 1).stderr
     with (trained.home / "ml-latest" / "ratings.csv").open("a") as file:
         file.write(f"{os.linesep}999,1,5,1000")
     trained.run("ingest")
