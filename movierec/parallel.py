@@ -1,26 +1,54 @@
-"""Using every core. Threads are enough, since NumPy and SciPy release the interpreter."""
+"""Using every core. Each function is like `map`, working only a little ahead of its reader."""
 
 import os
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 # Each holds a batch in memory.
-THREADS = min(os.cpu_count() or 1, 4)
+WORKERS = min(os.cpu_count() or 1, 4)
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_inherited: list[Callable[[Any], Any]] = []
+
 
 def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """Like `map`, working only a few items ahead of whoever reads the results."""
-    from concurrent.futures import Future, ThreadPoolExecutor
+    """In threads, for work that is mostly NumPy or SciPy, which release the interpreter."""
+    from concurrent.futures import ThreadPoolExecutor
 
+    return _in_order(ThreadPoolExecutor(WORKERS), work, items)
+
+
+def in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """For work that is mostly Python. Only Linux forks safely, so others use threads."""
+    if len(items) <= WORKERS or sys.platform != "linux":
+        return in_parallel(work, items)
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # A forked process inherits `work`, and the model behind it, without any pickling.
+    _inherited[:] = [work]
+    return _in_order(ProcessPoolExecutor(WORKERS, get_context("fork")), _run_inherited, items)
+
+
+def _run_inherited(item: object) -> Any:
+    return _inherited[0](item)
+
+
+def _in_order(
+    pool: "Executor", work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     started: deque[Future[Result]] = deque()
-    with ThreadPoolExecutor(THREADS) as pool:
+    with pool:
         for item in items:
             started.append(pool.submit(work, item))
-            if len(started) > 2 * THREADS:
+            if len(started) > 2 * WORKERS:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()

@@ -17,7 +17,7 @@ from movierec.cli.saving import ranking_csv
 from movierec.errors import MovierecError
 from movierec.models.methods import Method
 from movierec.models.tastes import batches
-from movierec.parallel import in_parallel
+from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.filters import Filters, Sieve, candidate_sieve, sift
 from movierec.ranking.lists import Lists, Style
@@ -113,26 +113,28 @@ def answer_each(
 def _batches_of_rows(
     workspace: Workspace, audience: Audience, request: Request
 ) -> Iterator[list[Row]]:
-    catalog, failures = workspace.catalog, {}
+    catalog = workspace.catalog
     shared = sift(len(catalog), request.filters.sieves(catalog, workspace.details.runtimes))
     names, histories = list(audience.people), list(audience.people.values())
 
-    def allowed(name: str, history: History) -> Array:
-        sieves = Sieve("", shared), *_personal_sieves(workspace, request, name, history)
-        try:
-            return sift(len(catalog), sieves)
-        except MovierecError as error:
-            failures[name] = error
-            return np.zeros(len(catalog), bool)
-
-    def rows_of(batch: slice) -> list[Row]:
-        masks = np.array(list(map(allowed, names[batch], histories[batch])))
+    def rows_of(batch: slice) -> tuple[list[Row], dict[str, str]]:
+        """And why, for those who get no list."""
+        masks, failures = np.zeros((len(names[batch]), len(catalog)), bool), {}
+        for mask, name, history in zip(masks, names[batch], histories[batch], strict=True):
+            sieves = Sieve("", shared), *_personal_sieves(workspace, request, name, history)
+            try:
+                mask[:] = sift(len(catalog), sieves)
+            except MovierecError as error:
+                failures[name] = str(error)
         lists = Lists(workspace.model, histories[batch], masks, request.style)
         shown = [lists.ranked(person, request.top) for person in range(len(masks))]
         people = zip(map(_as_typed, names[batch]), pick_rows(lists, shown), strict=True)
-        return [{"user_id": user, **row} for user, rows in people for row in rows]
+        return [{"user_id": user, **row} for user, rows in people for row in rows], failures
 
-    yield from in_parallel(rows_of, batches(histories, len(catalog)))
+    failures: dict[str, str] = {}
+    for rows, failed in in_processes(rows_of, list(batches(histories, len(catalog)))):
+        failures |= failed
+        yield rows
     if failures:
         name = min(failures)
         lost = f"No list for {count(len(failures), 'person', 'people')}. {name}: {failures[name]}"

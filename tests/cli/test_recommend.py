@@ -98,6 +98,14 @@ def test_each_user_gets_the_list_that_they_would_alone(movierec, tmp_path):
     assert sorted((row["user_id"], row["movie_id"]) for row in among) == [(3, 2), (3, 50), (7, 47)]
 
 
+def test_many_users_keep_their_own_lists(movierec):
+    lines = "".join(f"{user},{1 + user % 2},5\n" for user in range(400))
+    people = movierec.write("people.csv", "userId,movieId,rating\n" + lines)
+    rows = movierec.json("recommend", "--ratings", people, "--per-user", "--top", 1)
+    assert sorted(row["user_id"] for row in rows) == list(range(400))
+    assert len({(row["user_id"] % 2, row["movie_id"], row["reason"]) for row in rows}) == 2
+
+
 def test_liking_and_disliking_needs_no_file(movierec):
     rows = movierec.rows(
         "recommend", "--like", "Toy Story", "--like", "Shrek", "--dislike", "Alien"
