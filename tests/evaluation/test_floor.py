@@ -1,6 +1,6 @@
 """Accuracy on held-out people of the starter data, for the blend and for each of its parts.
 
-The floors lie a few percent under what was measured, which is more than seeds and machines move it.
+The floors lie a few percent under what was measured, to allow for rounding on other machines.
 """
 
 import numpy as np
@@ -30,19 +30,18 @@ def trial(starter):
 
 
 def ndcg(cuts, answers):
-    print(figure := np.nanmean(Marks(cuts, answers).ndcg))
-    return figure
+    return np.nanmean(Marks(cuts, answers).ndcg)
 
 
 @pytest.mark.parametrize(
     ("method", "situation", "floor"),
     [
-        ("blend", "next", 0),
-        ("blend", "undated", 0),
-        ("blend", "newcomer", 0),
-        ("rbm", "undated", 0),
-        ("user-knn", "undated", 0),
-        ("content", "undated", 0),
+        ("blend", "next", 0.137),
+        ("blend", "undated", 0.335),
+        ("blend", "newcomer", 0.432),
+        ("rbm", "undated", 0.293),
+        ("user-knn", "undated", 0.265),
+        ("content", "undated", 0.155),
     ],
 )
 def test_a_method(trial, method, situation, floor):
@@ -53,11 +52,11 @@ def test_a_method(trial, method, situation, floor):
 @pytest.mark.parametrize(
     ("table", "message", "situation", "floor"),
     [
-        ("ridge", "liked", "undated", 0),
-        ("ridge", "verdict", "undated", 0),
-        ("ridge", "latest", "next", 0),
-        ("follows", "latest", "next", 0),
-        ("titles", "liked", "undated", 0),
+        ("ridge", "liked", "undated", 0.305),
+        ("ridge", "verdict", "undated", 0.208),
+        ("ridge", "latest", "next", 0.102),
+        ("follows", "latest", "next", 0.099),
+        ("titles", "liked", "undated", 0.021),
     ],
 )
 def test_a_table_of_links_alone(trial, table, message, situation, floor):
@@ -82,8 +81,7 @@ def test_stars_and_their_range(trial):
         low, high = lists.star_range(person, hidden.films)
         errors.extend(lists.stars(person, hidden.films) - hidden.stars)
         inside.extend((low <= hidden.stars) & (hidden.stars <= high))
-    print(np.sqrt(np.mean(np.square(errors))), np.mean(inside))
-    assert np.sqrt(np.mean(np.square(errors))) < 9
+    assert np.sqrt(np.mean(np.square(errors))) < 0.803
     assert 0.77 < np.mean(inside) < 0.83
 
 
