@@ -17,8 +17,9 @@ from movierec.ranking.reasons import reason, strongest_sources
 from movierec.ranking.sequels import in_series_order
 
 # A discovery has at most this share of the ratings of the films that would usually be offered.
-OBSCURITY, USUAL_LIST = 0.35, 25
-DISCOVERY_STARS = 1.0
+OBSCURITY, USUAL_LIST = 0.6, 25
+# Few of these films are ever watched, so being loved must count for far more than being found.
+DISCOVERY_STARS = 10.0
 # In a group, one star more for whoever is least keen is worth as much as a rank e times better.
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
 
