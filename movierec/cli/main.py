@@ -13,7 +13,7 @@ import typer
 from movierec import __version__
 from movierec.cli.options import HomeOption
 from movierec.cli.output import interactive, note_error, reader_gone
-from movierec.errors import MovierecError
+from movierec.errors import MovierecError, UsageError
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -77,7 +77,7 @@ def main() -> None:
         with suppress(OSError), closing(sys.stderr):
             if not reader_gone(error):
                 note_error(error)
-        sys.exit(error.exit_code if isinstance(error, MovierecError) else 1)
+        sys.exit(2 if isinstance(error, UsageError) else 1)
 
 
 def _run() -> None:

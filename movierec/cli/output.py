@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from movierec.errors import MovierecError
+from movierec.errors import count as count
 from movierec.text import inert
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ Row = Mapping[str, object]
 # Control characters drive a terminal, and the bidirectional overrides reorder what it shows.
 # Surrogates stand for the bytes of a file's name that are not text.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+KEYWORD, CALL = re.compile("`([a-z_]+=[^`]*)`"), re.compile(r"`([a-z]+)\(([^`]*)\)`")
 PLAIN_CELLS = {int, float, bool}
 
 
@@ -58,7 +60,22 @@ def reader_gone(error: Exception) -> bool:
 
 
 def note(message: str) -> None:
-    print(*map(printable, message.split("\n")), sep="\n", file=sys.stderr)
+    print(*map(printable, respelt(message).split("\n")), sep="\n", file=sys.stderr)
+
+
+def respelt(message: str) -> str:
+    """The library's advice, which is in Python, as it is typed on the command line."""
+
+    def flag(argument: str) -> str:
+        keyword, named, value = argument.partition("=")
+        if not named:
+            return argument
+        return f"--{keyword.replace('_', '-')} {'' if value == 'True' else value}".strip()
+
+    def command(call: re.Match[str]) -> str:
+        return f"`{' '.join(['movierec', call[1], *map(flag, call[2].split(', '))]).strip()}`"
+
+    return KEYWORD.sub(lambda keyword: flag(keyword[1]), CALL.sub(command, message))
 
 
 def note_error(error: MovierecError | OSError | MemoryError) -> None:
@@ -80,10 +97,6 @@ def errors_noted() -> Iterator[None]:
         yield
     except (MovierecError, OSError, MemoryError) as error:
         note_error(error)
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def bar(share: float, cells: int) -> str:
