@@ -5,9 +5,8 @@ from collections import defaultdict
 import numpy as np
 
 from movierec.arrays import Array, Texts
-from movierec.catalog.aliases import release_titles
 from movierec.catalog.films import Catalog
-from movierec.catalog.titles import Title, parse_title
+from movierec.catalog.titles import Title, parse_title, release_titles
 
 NO_GENRES = {"(no genres listed)", ""}
 

@@ -1,5 +1,6 @@
 """Every form of every title, arranged so that thousands can be looked up at once."""
 
+import re
 from collections.abc import Iterable
 from typing import Self
 
@@ -8,10 +9,8 @@ from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from movierec.arrays import Array, SparseRows, Texts, lookup
-from movierec.catalog.aliases import known_aliases
 from movierec.catalog.films import Catalog
-from movierec.catalog.spelling import bare_words, forms
-from movierec.catalog.titles import Title, parse_title
+from movierec.catalog.titles import Title, bare_words, forms, known_aliases, parse_title
 
 
 class Forms(Struct, frozen=True):
@@ -70,3 +69,38 @@ class TitleIndex(Struct, frozen=True):
         shared = self.doubts.take(rows[known])
         entries = known[shared.owners]
         return Hits(wanted.titles[entries], shared.columns, wanted.doubts[entries], shared.values)
+
+
+MOST_SLIPS = 2
+LEAST_LIKENESS = 60  # of 100
+BATCH = 256
+
+NUMBER = re.compile(r"\d+")
+
+
+def misspellings(typed: list[str], known: Array, letters_a_slip: int) -> list[tuple[int, int]]:
+    """Pairs of positions: a typed title, and a nearest known one if few slips separate them."""
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import cdist
+
+    pairs = []
+    for start in range(0, len(typed), BATCH):
+        batch = typed[start : start + BATCH]
+        slips = cdist(batch, known, scorer=OSA.distance, score_cutoff=MOST_SLIPS, dtype=np.uint8)
+        allowed = np.array([len(words) // letters_a_slip for words in batch]).clip(1, MOST_SLIPS)
+        nearest = np.minimum(slips.min(axis=1, initial=MOST_SLIPS), allowed)
+        for one, other in np.argwhere(slips <= nearest[:, None]).tolist():
+            # Another number makes another film.
+            if len(batch[one]) > 3 and NUMBER.findall(batch[one]) == NUMBER.findall(known[other]):
+                pairs.append((start + one, other))
+    return pairs
+
+
+def lookalikes(typed: str, known: Array, limit: int) -> list[int]:
+    """Positions of the known titles most like the typed one, with ties in their own order."""
+    from rapidfuzz import fuzz, process
+
+    found = process.extract(
+        typed, known.tolist(), scorer=fuzz.QRatio, limit=limit, score_cutoff=LEAST_LIKENESS
+    )
+    return [at for _, _, at in found]

@@ -10,10 +10,16 @@ from msgspec import Struct
 
 from movierec.arrays import Array, lookup, top_k
 from movierec.catalog.films import Catalog
-from movierec.catalog.index import TitleIndex
-from movierec.catalog.spelling import LOOSE, PART, WHOLE, bare_words
-from movierec.catalog.titles import Title, parse_title, split_bare_year
-from movierec.catalog.typos import lookalikes, misspellings
+from movierec.catalog.index import TitleIndex, lookalikes, misspellings
+from movierec.catalog.titles import (
+    LOOSE,
+    PART,
+    WHOLE,
+    Title,
+    bare_words,
+    parse_title,
+    split_bare_year,
+)
 
 # Doubts add up. Up to SURE a film is taken; up to POSSIBLE it is only a candidate.
 SUSPECT, SURE, POSSIBLE = 2, 3, 5

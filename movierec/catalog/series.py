@@ -9,8 +9,7 @@ from msgspec import Struct
 
 from movierec.arrays import Array, top_k
 from movierec.catalog.films import Catalog
-from movierec.catalog.spelling import bare_words
-from movierec.catalog.titles import parse_title
+from movierec.catalog.titles import bare_words, parse_title
 
 # "Rocky II" says more than a subtitle does, so it may come later and share fewer genres.
 NUMBERED_YEARS, SUBTITLED_YEARS = 40, 20

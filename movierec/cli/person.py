@@ -6,14 +6,18 @@ from pathlib import Path
 from movierec.arrays import Array
 from movierec.catalog.films import Catalog
 from movierec.catalog.matching import Matcher
-from movierec.catalog.spelling import bare_words
-from movierec.catalog.titles import parse_title
+from movierec.catalog.titles import bare_words, parse_title
 from movierec.cli.output import count, interactive, note, printable
 from movierec.errors import MovierecError
-from movierec.profiles.account import Account
 from movierec.profiles.files import listing
 from movierec.profiles.history import History
-from movierec.profiles.people import history_per_user, listed_films, listed_per_user, one_history
+from movierec.profiles.people import (
+    Account,
+    history_per_user,
+    listed_films,
+    listed_per_user,
+    one_history,
+)
 from movierec.profiles.reader import Reader, Reading
 from movierec.workspace import Workspace
 

@@ -11,12 +11,12 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from movierec.datasets.metadata import LEADING_ACTORS, Facts
 from movierec.datasets.sources import Source
-from movierec.datasets.tables import Table, texts, whole_numbers
+from movierec.datasets.tables import Schema, texts, whole_numbers
 from movierec.datasets.tally import Tally
 from movierec.errors import MovierecError
 
 DESCRIPTIONS = ("plot", "director", "actors", "genre", "runtime")
-FILMS = Table(
+FILMS = Schema(
     ("title",), ("imdbid", "year", *DESCRIPTIONS), ("title", "year", *DESCRIPTIONS), megabytes=500
 )
 RUNTIME = r"^(?:(\d{1,2}) ?(?:h[a-z]*|:) ?)?(?:(\d{1,4})(?:[.,]\d\d?)? ?(?:m[a-z.]*|:\d\d)?)?$"

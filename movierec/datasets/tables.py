@@ -27,7 +27,7 @@ LONG_ROW = re.compile(r"Expected \d+ fields in (line \d+).*")
 MAX_ID = 2**53  # the last whole number that a float tells from the next
 
 
-class Table(Struct, frozen=True):
+class Schema(Struct, frozen=True):
     """What to read from a file. Headings are in lower case, without spaces or punctuation."""
 
     required: tuple[str, ...]

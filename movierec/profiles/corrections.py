@@ -6,8 +6,7 @@ import numpy as np
 
 from movierec.arrays import Array
 from movierec.catalog.matching import Matcher
-from movierec.catalog.spelling import plain
-from movierec.catalog.titles import parse_title
+from movierec.catalog.titles import parse_title, plain
 from movierec.errors import MovierecError
 from movierec.profiles import cells
 from movierec.profiles.entries import Entries, read_entries

@@ -34,6 +34,8 @@ EXTRAS = re.compile(
 
 
 class File(Struct, frozen=True):
+    """A file in memory. Its name appears in messages, and may say that it is a watchlist."""
+
     name: str
     data: bytes
     xml: bytes = b""  # all that a workbook holds: it is a zip that stays whole
@@ -62,24 +64,29 @@ def listing(folder: Path) -> list[Path]:
     return [path for path in wanted if path.is_file()]
 
 
-def read_files(path: Path) -> list[File]:
+def read_files(export: Path | File) -> list[File]:
     """The file itself, or those that it holds. Nothing is unpacked to the disk."""
-    paths = listing(path) if path.is_dir() else [path]
-    check_size(path, files=len(paths), bytes=sum(each.stat().st_size for each in paths))
+    name = export.name if isinstance(export, File) else export
     files: list[File] = []
     size = rows = cells = 0
-    for each in paths:
-        with each.open("rb") as stream:
-            data = stream.read(LIMITS["bytes"] + 1)  # a pipe has no size
-        name = each.relative_to(path).as_posix() if path.is_dir() else each.name
-        for file in _unpack(File(name, data)):
+    for packed in [export] if isinstance(export, File) else _load(export):
+        for file in _unpack(packed):
             content = file.xml or file.data
             size += len(content)
             rows += max(map(content.count, ROW_MARKS))
             cells += sum(map(content.count, CELL_MARKS))
-            check_size(path, bytes=size, rows=rows, cells=cells)
+            check_size(name, bytes=size, rows=rows, cells=cells)
             files.append(file)
     return files
+
+
+def _load(path: Path) -> Iterator[File]:
+    paths = listing(path) if path.is_dir() else [path]
+    check_size(path, files=len(paths), bytes=sum(each.stat().st_size for each in paths))
+    for each in paths:
+        with each.open("rb") as stream:
+            data = stream.read(LIMITS["bytes"] + 1)  # a pipe has no size
+        yield File(each.relative_to(path).as_posix() if path.is_dir() else each.name, data)
 
 
 def check_size(name: object, **counts: int) -> None:

@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 from movierec.arrays import Array
 from movierec.catalog.matching import Matcher
 from movierec.profiles.entries import Entries, Remarks, read_entries
-from movierec.profiles.files import read_files
+from movierec.profiles.files import File, read_files
 from movierec.profiles.headless import NEEDED
 from movierec.profiles.identify import Identifier
 from movierec.profiles.numeric import read_numeric
@@ -62,8 +62,8 @@ class Reader:
         self.scale = scale
         self.as_list = as_list
 
-    def read(self, paths: Sequence[Path]) -> Reading:
-        parts = [part for path in paths for part in self._export(path)]
+    def read(self, exports: Sequence[Path | File]) -> Reading:
+        parts = [part for export in exports for part in self._export(export)]
         parts = parts or [self._table(Table("", TYPED, [], []))]
         columns = zip(*(astuple(part.entries) for part in parts), strict=True)
         return Reading(
@@ -76,10 +76,10 @@ class Reader:
             ),
         )
 
-    def _export(self, path: Path) -> list[Reading]:
+    def _export(self, export: Path | File) -> list[Reading]:
         parts: list[tuple[Service | None, Reading]] = []
         refusals: dict[str, NotAFilmListError] = {}
-        for file in read_files(path):
+        for file in read_files(export):
             if entries := read_numeric(file):
                 parts.append((None, self._identified(entries, Remarks({}, []))))
                 continue

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from movierec.catalog.spelling import forms
-from movierec.catalog.titles import Title, parse_title
+from movierec.catalog.titles import Title, forms, parse_title
 from tests.catalog.films import catalog_of
 
 
