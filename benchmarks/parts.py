@@ -16,9 +16,9 @@ from unittest.mock import patch
 import numpy as np
 from msgspec.structs import replace
 
+from movierec.catalog.films import Catalog
 from movierec.config import Config, RbmSettings
 from movierec.datasets.dataset import Dataset
-from movierec.datasets.details import Details
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import ask_model
@@ -27,7 +27,7 @@ from movierec.models.model import Model
 from movierec.models.neighbours import Neighbourhood
 from movierec.models.signals import ADJUSTMENTS, BLEND_SIGNALS
 from movierec.profiles.history import histories_of
-from movierec.ranking.lists import Style
+from movierec.ranking.lists import Ordering
 from movierec.training.cuts import Situation, cut
 from movierec.training.experts import LIMITS, ExpertFitter
 from movierec.training.pipeline import BLEND_UNITS, Training
@@ -47,25 +47,25 @@ PARTS = {
 }
 
 
-def variants(dataset: Dataset, rng: np.random.Generator) -> Iterator[tuple[str, Model, Style]]:
-    details = Details.none(dataset.catalog)
+def variants(dataset: Dataset, rng: np.random.Generator) -> Iterator[tuple[str, Model, Ordering]]:
+    details = Catalog.of(dataset.listing)
     training = Training(dataset, details, Config(), seed=0)
     model, lists = training.extended(dataset), training.rehearsal.blend
-    yield "blend", model, Style()
-    yield "blend, without the series rule", model, Style(series_order=False)
-    yield "blend, with --discover", model, Style(discover=True)
+    yield "blend", model, Ordering()
+    yield "blend, without the series rule", model, Ordering(series_order=False)
+    yield "blend, with --discover", model, Ordering(discover=True)
     for part, patterns in PARTS.items():
         kept = [not any(fnmatch(name, one) for one in patterns) for name in BLEND_SIGNALS]
         fewer = lists._replace(signals=np.compress(kept, lists.signals, axis=2))
         ranker = fit_ranker(fewer, tuple(np.compress(kept, BLEND_SIGNALS)), BLEND_UNITS, rng)
-        yield f"blend, without {part}", replace(model, blend=ranker), Style()
+        yield f"blend, without {part}", replace(model, blend=ranker), Ordering()
 
     def refitted(config: Config) -> Model:
         fitter = ExpertFitter(dataset, details, config, LIMITS)
         experts, _ = fitter.fit(dataset.ratings, training.tuning, rng, lambda _: None)
         return replace(model, experts=experts)
 
-    rbm = Style(Method.RBM)
+    rbm = Ordering(Method.RBM)
     yield "rbm", model, rbm
     yield (
         "rbm, without fine-tuning",

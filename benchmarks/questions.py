@@ -13,14 +13,14 @@ from pathlib import Path
 import numpy as np
 
 from movierec.arrays import top_k
+from movierec.catalog.films import Catalog
 from movierec.config import Config
-from movierec.datasets.details import Details
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import TOP, Answer, hold_out, predicted, unseen
 from movierec.models.model import Model
 from movierec.profiles.history import History
-from movierec.ranking.lists import Lists, Style
+from movierec.ranking.lists import Lists, Ordering
 from movierec.ranking.questions import next_question
 from movierec.training.cuts import Cut, Situation, cut
 from movierec.training.pipeline import Training
@@ -33,7 +33,7 @@ def most_rated(model: Model, person: History) -> list[int]:
 
 
 def adaptive(model: Model, person: History) -> list[int]:
-    askable = np.ones(len(model.catalog), bool)
+    askable = np.ones(len(model.listing), bool)
     seen, not_seen = [], []
     for _ in range(QUESTIONS):
         film = next_question(model, seen, not_seen, askable)
@@ -48,10 +48,10 @@ def answers(person: History, asked: list[int]) -> History:
     return History(known.films, known.stars, np.zeros_like(known.times))
 
 
-def ndcg(model: Model, style: Style, cuts: list[Cut], histories: list[History]) -> np.ndarray:
+def ndcg(model: Model, style: Ordering, cuts: list[Cut], histories: list[History]) -> np.ndarray:
     lists = []
     for one, history in zip(cuts, histories, strict=True):
-        ranking = Lists(model, [history], unseen(model.catalog, one.shown)[None], style)
+        ranking = Lists(model, [history], unseen(model.listing, one.shown)[None], style)
         lists.append(Answer(ranking.ranked(0, TOP), ranking.stars(0, predicted(one).films)))
     return Marks(cuts, lists).ndcg
 
@@ -67,10 +67,8 @@ def main() -> None:
     rng = np.random.default_rng(options.seed)
     everyone = read_movielens(options.movielens).dataset
     dataset, people = hold_out(everyone, options.share, options.people, rng)
-    model = Training(dataset, Details.none(dataset.catalog), Config(), options.seed).extended(
-        dataset
-    )
-    style = Style()
+    model = Training(dataset, Catalog.of(dataset.listing), Config(), options.seed).extended(dataset)
+    style = Ordering()
     cuts = [cut(person, Situation.UNDATED, rng) for person in people * SPLITS]
 
     print(f"{len(people):,} held-out people of {dataset.name}; 95% intervals")

@@ -13,13 +13,13 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset
-from movierec.datasets.details import Details
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import ask_model, hold_out
-from movierec.ranking.lists import Style
+from movierec.ranking.lists import Ordering
 from movierec.training.cuts import Situation, cut
 from movierec.training.experts import LIMITS, Limits
 from movierec.training.pipeline import Training
@@ -40,7 +40,7 @@ CUTS_A_PERSON = 3
 
 
 def in_proportion(dataset: Dataset) -> Limits:
-    counts = np.sort(dataset.catalog.counts)[::-1]
+    counts = np.sort(dataset.listing.counts)[::-1]
     core = int(np.searchsorted(counts.cumsum(), CORE_SHARE * counts.sum()))
     return Limits(
         core_films=core,
@@ -58,9 +58,9 @@ def trial(everyone: Dataset, seed: int) -> np.ndarray:
     cuts = [[cut(one, name, rng) for one in people * CUTS_A_PERSON] for name in SITUATIONS]
 
     def ndcg(limits: Limits) -> np.ndarray:
-        details = Details.none(dataset.catalog)
+        details = Catalog.of(dataset.listing)
         model = Training(dataset, details, Config(), seed, limits=limits).extended(dataset)
-        marks = [Marks(some, ask_model(model, Style(), some)).ndcg for some in cuts]
+        marks = [Marks(some, ask_model(model, Ordering(), some)).ndcg for some in cuts]
         by_cut = np.ma.masked_invalid(marks).reshape(len(SITUATIONS), CUTS_A_PERSON, -1)
         return by_cut.mean(axis=1).filled(np.nan)
 

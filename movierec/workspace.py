@@ -8,10 +8,11 @@ from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
 from movierec.datasets.dataset import DATASET, Dataset
-from movierec.datasets.details import Details
-from movierec.datasets.joining import join_details, metadata_key
+from movierec.datasets.joining import join_catalog, metadata_key
 from movierec.home import STARTER_DATA, STARTER_MODEL, Home
-from movierec.models.model import MODEL, Model
+from movierec.models.model import MODEL, Model, Scorer
+from movierec.ranking.similar.crowd import Spreads
+from movierec.ranking.similar.methods import Library
 from movierec.storage import archive, mapped
 from movierec.storage.records import Record, reading
 
@@ -41,17 +42,22 @@ class Workspace:
 
     @cached_property
     def model(self) -> Model:
-        return self.derived("model", Model, partial(archive.load, self.model_path, MODEL))
+        return self._cached_model(partial(archive.load, self.model_path, MODEL))
 
     def save(self, model: Model) -> None:
         """Make this the home's model, and cache it, which spares unpacking it again."""
         archive.save(self.home.model, model, MODEL)
-        Workspace(self.home).derived("model", Model, lambda: model)
+        Workspace(self.home)._cached_model(lambda: model)
 
-    @property
+    @cached_property
     def catalog(self) -> Catalog:
         """The films that answers are about."""
-        return self.model.catalog
+        return self.derived("catalog", Catalog, lambda: join_catalog(self.home, self.model.listing))
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """The model, made ready for every film of the catalogue."""
+        return Scorer(self.model, self.catalog)
 
     @cached_property
     def matcher(self) -> Matcher:
@@ -59,11 +65,11 @@ class Workspace:
         return Matcher(self.catalog, partial(self.derived, "titles", TitleIndex, build))
 
     @cached_property
-    def details(self) -> Details:
-        """What `ingest --imdb` added, for the catalogue's films."""
-        if not (key := metadata_key(self.home)):
-            return Details.none(self.catalog)
-        return self.derived("details", Details, partial(join_details, self.home, self.catalog), key)
+    def library(self) -> Library:
+        """What `similar` compares films by."""
+        stars = self.model.experts.neighbours.ratings
+        spreads = self.derived("spreads", Spreads, partial(Spreads.of, stars))
+        return Library(self.catalog, self.model.features, stars, spreads)
 
     @property
     def provenance(self) -> str:
@@ -79,11 +85,13 @@ class Workspace:
             )
         return text
 
-    def derived(
-        self, name: str, record: type[Record], build: Callable[[], Record], key: str = ""
-    ) -> Record:
-        """What `build` works out from the model, kept until the model or `key` changes."""
-        return mapped.cached(self.home.cache / f"{name}.bin", self._model_key + key, record, build)
+    def derived(self, name: str, record: type[Record], build: Callable[[], Record]) -> Record:
+        """What `build` works out, kept until the model or the catalogue changes."""
+        key = self._model_key + metadata_key(self.home)
+        return mapped.cached(self.home.cache / f"{name}.bin", key, record, build)
+
+    def _cached_model(self, load: Callable[[], Model]) -> Model:
+        return mapped.cached(self.home.cache / "model.bin", self._model_key, Model, load)
 
     @cached_property
     def _model_key(self) -> str:

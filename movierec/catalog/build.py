@@ -1,24 +1,24 @@
-"""The catalogue, from the columns of movies.csv and links.csv."""
+"""A listing, from the columns of movies.csv and links.csv."""
 
 from collections import defaultdict
 
 import numpy as np
 
 from movierec.arrays import Array, Texts
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Listing
 from movierec.catalog.titles import Title, parse_title, release_titles
 
 NO_GENRES = {"(no genres listed)", ""}
 
 
-def build_catalog(
+def build_listing(
     movie_ids: Array,
     listed_titles: list[str],
     genres: list[list[str]],
     imdb_ids: Array,
     tmdb_ids: Array,
     counts: Array,
-) -> Catalog:
+) -> Listing:
     """Each argument has one entry a film, in order of MovieLens id. An unknown id is 0."""
     titles = [parse_title(listed) for listed in listed_titles]
     released_as = release_titles()
@@ -27,7 +27,7 @@ def build_catalog(
     has_genre = np.zeros((len(genres), len(genre_names)), bool)
     for column, name in enumerate(genre_names):
         has_genre[:, column] = [name in listed for listed in genres]
-    return Catalog(
+    return Listing(
         movie_ids=movie_ids,
         titles=Texts.of(names),
         listed_titles=Texts.of(listed_titles),

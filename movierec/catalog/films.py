@@ -1,14 +1,23 @@
 """The catalogue. Inside movierec a film is its position here; ids exist only at the edges."""
 
+from enum import IntEnum
 from itertools import compress
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from movierec.arrays import Array, Texts, lookup
+from movierec.catalog.terms import Terms
 
 
-class Catalog(Struct, frozen=True):
+class Kind(IntEnum):
+    FILM = 0
+    ADULT = 1
+    NOT_A_FILM = 2  # a series, episode or game
+
+
+class Listing(Struct, frozen=True):
     """Every film of movies.csv, in order of MovieLens id. An unknown year or id is 0."""
 
     movie_ids: Array
@@ -45,3 +54,52 @@ class Catalog(Struct, frozen=True):
 
     def genres_of(self, film: int) -> list[str]:
         return list(compress(self.genre_names, self.genres[film].tolist()))
+
+
+class Catalog(Listing, frozen=True):
+    """A listing's films, then those that only IMDb or OMDb knows, with all that is known of each.
+
+    Lists draw on the first `known` films. The long tail after them is ranked only on request.
+    """
+
+    covered: int  # the listing's films, which are those that a model covers
+    known: int
+    kinds: Array
+    votes: Array  # on IMDb
+    imdb_ratings: Array  # out of ten
+    runtimes: Array  # in minutes
+    original_titles: Texts  # empty where it is the title itself
+    directors: Terms
+    writers: Terms
+    actors: Terms
+    keywords: Terms
+    omdb_genres: Terms
+
+    @classmethod
+    def of(cls, listing: Listing) -> "Catalog":
+        """With nothing known beyond the listing."""
+        size, nobody = len(listing), Terms.of([[]] * len(listing))
+        return cls(
+            **asdict(listing),
+            covered=size,
+            known=size,
+            kinds=np.zeros(size, np.uint8),
+            votes=np.zeros(size, np.int32),
+            imdb_ratings=np.zeros(size, np.float32),
+            runtimes=np.zeros(size, np.int32),
+            original_titles=Texts.of([""] * size),
+            directors=nobody,
+            writers=nobody,
+            actors=nobody,
+            keywords=nobody,
+            omdb_genres=nobody,
+        )
+
+    def find(self, movie_ids: Array) -> Array:
+        return lookup(self.movie_ids[: self.covered], movie_ids)
+
+    def offerable(self, films: Array, year: int) -> Array:
+        """A mask of these films: those that are out by this year, and fit for a list."""
+        released = (self.years[films] <= year) & ((films < self.known) | (self.votes[films] > 0))
+        mask: Array = released & (self.kinds[films] == Kind.FILM)
+        return mask

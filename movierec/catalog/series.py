@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, top_k
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Listing
 from movierec.catalog.titles import bare_words, parse_title
 
 # "Rocky II" says more than a subtitle does, so it may come later and share fewer genres.
@@ -42,7 +42,7 @@ class _Claim(Struct, frozen=True):
     is_bare: bool = False  # the stem is the whole title
 
 
-def find_series(catalog: Catalog) -> Series:
+def find_series(catalog: Listing) -> Series:
     finder = _Finder(catalog)
     films = np.flatnonzero((catalog.years > 0) & (catalog.originals == np.arange(len(catalog))))
     listed = catalog.listed_titles.tolist()
@@ -58,7 +58,7 @@ def find_series(catalog: Catalog) -> Series:
 class _Finder:
     """Takes films in order of release, and ties each to the latest one that it may continue."""
 
-    def __init__(self, catalog: Catalog) -> None:
+    def __init__(self, catalog: Listing) -> None:
         self.catalog = catalog
         self.firsts = [-1] * len(catalog)
         self.claims: dict[str, list[_Claim]] = defaultdict(list)

@@ -20,7 +20,7 @@ from movierec.models.tastes import batches
 from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.filters import Filters, Sieve, candidate_sieve, sift
-from movierec.ranking.lists import Lists, Style
+from movierec.ranking.lists import Lists, Ordering
 from movierec.workspace import Workspace
 
 Save = Callable[[str], None]
@@ -50,20 +50,20 @@ class Request(Struct, frozen=True):
         return self.among.get(name, NO_FILMS) if isinstance(self.among, dict) else self.among
 
     @property
-    def style(self) -> Style:
-        return Style(self.method, self.discover, series_order=self.among is None)
+    def style(self) -> Ordering:
+        return Ordering(self.method, self.discover, series_order=self.among is None)
 
 
 def lists_together(workspace: Workspace, people: Sequence[History], request: Request) -> Lists:
     """For a person, followed by any friends. The watchlist that counts is the first person's."""
     catalog, filters = workspace.catalog, request.filters
     sieves = [
-        *filters.sieves(catalog, workspace.details.runtimes),
+        *filters.sieves(catalog, catalog.runtimes),
         *_personal_sieves(workspace, request, "", people[0]),
         *(sieve for friend in people[1:] for sieve in Filters().personal_sieves(catalog, friend)),
     ]
     allowed = np.tile(sift(len(catalog), sieves), (len(people), 1))
-    return Lists(workspace.model, people, allowed, request.style)
+    return Lists(workspace.scorer, people, np.arange(len(catalog)), allowed, request.style)
 
 
 def answer_together(
@@ -128,7 +128,7 @@ def _batches_of_rows(
     from concurrent.futures import BrokenExecutor
 
     catalog = workspace.catalog
-    shared = sift(len(catalog), request.filters.sieves(catalog, workspace.details.runtimes))
+    shared = sift(len(catalog), request.filters.sieves(catalog, catalog.runtimes))
     names, histories = list(audience.people), list(audience.people.values())
 
     def rows_of(batch: slice) -> tuple[list[Row], dict[str, str]]:
@@ -140,7 +140,9 @@ def _batches_of_rows(
                 mask[:] = sift(len(catalog), sieves)
             except MovierecError as error:
                 failures[name] = str(error)
-        lists = Lists(workspace.model, histories[batch], masks, request.style)
+        lists = Lists(
+            workspace.scorer, histories[batch], np.arange(len(catalog)), masks, request.style
+        )
         shown = [lists.ranked(person, request.top) for person in range(len(masks))]
         people = zip(map(_as_typed, names[batch]), pick_rows(lists, shown), strict=True)
         return [{"user_id": user, **row} for user, rows in people for row in rows], failures

@@ -51,6 +51,7 @@ def the_person(
     for film in likes | dislikes:
         history = history.adding(film, HIGHEST if film in likes else DISLIKED_STARS)
     if likes or dislikes:
+        history = replace(history, steering=np.array(sorted(likes), np.intp))
         note(f"{count(len(likes | dislikes), 'rating')} used from --like and --dislike.")
     return Audience(name, {"you": history})
 
@@ -95,7 +96,7 @@ def _data_set_user(workspace: Workspace, user: int) -> History:
         )
     rated = history_of(dataset.ratings, person)
     # The model may have been trained on other data than is now ingested.
-    films = workspace.catalog.find(dataset.catalog.movie_ids[rated.films])
+    films = workspace.catalog.find(dataset.listing.movie_ids[rated.films])
     history = History(films, rated.stars, rated.times).only(films >= 0)
     note(f"{count(len(history), 'rating')} used, {len(rated) - len(history):,} not found.")
     if not len(history):

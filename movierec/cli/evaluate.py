@@ -22,7 +22,7 @@ from movierec.cli.person import read_person
 from movierec.cli.progress import ctrl_c_deferred, progress_bars
 from movierec.cli.scorecard import draw_results
 from movierec.cli.train import training_data
-from movierec.datasets.joining import join_details
+from movierec.datasets.joining import join_catalog
 from movierec.errors import MovierecError
 from movierec.evaluation.comparison import REPLAYS, compare, learned_from
 from movierec.evaluation.metrics import Result
@@ -93,7 +93,7 @@ def _hold_out(
     if not people:
         raise MovierecError(f"Too few people have {FEWEST_RATINGS} ratings to hold any out.")
     note(f"Fitting a new model without {count(len(people), 'person', 'people')}, to test on them.")
-    details = join_details(home, dataset.catalog)
+    details = join_catalog(home, dataset.listing)
     with ctrl_c_deferred():
         from movierec.evaluation.baselines import ask_surprise
         from movierec.training.pipeline import Training

@@ -4,7 +4,6 @@ from typing import cast
 
 import numpy as np
 
-from movierec.arrays import top_k
 from movierec.cli.answering import Request, lists_together
 from movierec.cli.films import label
 from movierec.cli.filters import read_filters
@@ -23,7 +22,6 @@ from movierec.profiles.history import History
 from movierec.ranking.lists import Lists
 from movierec.workspace import Workspace
 
-INFLUENCES, LEAST_INFLUENCE = 5, 0.005
 HEADINGS = {"raised_by": "Raised by", "lowered_by": "Lowered by"}
 COLUMNS = (*SHOWN_COLUMNS, "ranked", "seen", "your_rating", *HEADINGS)
 
@@ -96,26 +94,14 @@ def draw_explanation(row: Row) -> None:
 
 
 def _influences(lists: Lists, film: int, sign: int) -> list[Row]:
-    """The ratings that moved the prediction their own way: high ones up, or low ones down.
-
-    Hating a film's opposite raises it too, but that is no reason to give a person.
-    """
-    history, model = lists.histories[0], lists.model
-    if not history.rated.any():
-        return []
-    stars, added = history.stars, lists.opinions.stars.influences(0, film)
-    expected, usual = model.experts.crowd.baselines[history.films], np.nanmean(stars)
-    telling = (sign * (stars - expected) > 0) | (sign * (stars - usual) > 0)
-    strengths = sign * added * telling
     return [
         {
-            "title": model.catalog.titles[history.films[at]],
-            "year": int(model.catalog.years[history.films[at]]) or None,
-            "rating": round(float(stars[at]), 2),
-            "stars_added": round(float(added[at]), 2),
+            "title": lists.catalog.titles[source],
+            "year": int(lists.catalog.years[source]) or None,
+            "rating": round(rating, 2),
+            "stars_added": round(added, 2),
         }
-        for at in top_k(strengths, INFLUENCES)
-        if strengths[at] > LEAST_INFLUENCE
+        for source, rating, added in lists.influences(0, film, sign)
     ]
 
 

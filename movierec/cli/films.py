@@ -39,7 +39,7 @@ ListFormatOption = Annotated[
 def film_cells(catalog: Catalog, film: int) -> dict[str, object]:
     imdb_id = int(catalog.imdb_ids[film])
     return {
-        "movie_id": int(catalog.movie_ids[film]),
+        "movie_id": int(catalog.movie_ids[film]) or None,
         "title": catalog.titles[film],
         "year": int(catalog.years[film]) or None,
         "genres": catalog.genres_of(film),

@@ -102,7 +102,7 @@ def _add_ratings(home: Home, path: Path) -> None:
     note(
         f"Ingested {dataset.name}: {count(len(dataset.ratings.times), 'rating')} "
         f"by {count(len(dataset.ratings), 'person', 'people')}, "
-        f"{count(len(dataset.catalog), 'film')}, {count(len(dataset.tags.films), 'tag')}, "
+        f"{count(len(dataset.listing), 'film')}, {count(len(dataset.tags.films), 'tag')}, "
         f"genome scores for {count(len(dataset.genome.films), 'film')}.\n"
         "Next, run `movierec train`."
     )

@@ -30,7 +30,7 @@ class Interview:
         filters = read_filters(workspace.home, self._catalog)
         sieves = [
             candidate_sieve(self._catalog, None),
-            *filters.sieves(self._catalog, workspace.details.runtimes),
+            *filters.sieves(self._catalog, self._catalog.runtimes),
             *filters.personal_sieves(self._catalog, self._history),
         ]
         self._fresh = sift(len(self._catalog), sieves)
@@ -80,7 +80,7 @@ class Interview:
         if not askable.any():
             note("There is no film left to ask about.")
             return None
-        return next_question(self._workspace.model, seen, [*{*replied} - {*seen}], askable)
+        return next_question(self._workspace.scorer, seen, [*{*replied} - {*seen}], askable)
 
     def _reply(self, film: int, mark: Mark) -> None:
         save_mark(self._workspace, film, mark)

@@ -30,7 +30,7 @@ def pick_rows(
     lists: Lists, shown: Sequence[Array], friends: Sequence[str] = ()
 ) -> Iterator[list[Row]]:
     """The rows of each person's films. `friends` name the people of the batch after the first."""
-    catalog = lists.model.catalog
+    catalog = lists.catalog
     for person, (films, reasons) in enumerate(zip(shown, lists.reasons(shown), strict=True)):
         low, high = lists.star_range(person, films)
         numbers = lists.estimates(person, films)._asdict() | {
@@ -47,7 +47,7 @@ def pick_rows(
                 **film_cells(catalog, film),
                 **dict(zip(numbers, values, strict=True)),
                 "watchlist": catalog.originals[film] in wished,
-                "reason": reason,
+                "reason": reason.text,
             }
             for rank, (film, values, reason) in enumerate(
                 zip(films.tolist(), rounded, reasons, strict=True), 1

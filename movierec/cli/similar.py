@@ -1,17 +1,12 @@
 """`movierec similar`."""
 
-from copy import copy
-from functools import partial
 from typing import Annotated
 
 import numpy as np
 import typer
-from msgspec.structs import replace
 
 from movierec.arrays import Array
 from movierec.catalog.films import Catalog
-from movierec.catalog.index import TitleIndex
-from movierec.catalog.matching import Matcher
 from movierec.cli.films import (
     FILM_COLUMNS,
     LONGEST_TABLE,
@@ -49,11 +44,8 @@ from movierec.cli.person import (
     read_among,
     read_person,
 )
-from movierec.datasets.joining import metadata_key
 from movierec.ranking.filters import Watchlist, candidate_sieve
-from movierec.ranking.similar.crowd import Spreads
 from movierec.ranking.similar.methods import Alike, Library, Method
-from movierec.workspace import Workspace
 
 COLUMNS = ("rank", *FILM_COLUMNS, "similarity", "shares", "watchlist")
 
@@ -84,8 +76,8 @@ def similar(
       movierec similar the matrix --genres Animation
     """
     most = read_top(top)
-    workspace = _with_omdb_films(open_workspace(home))
-    library, catalog = _open_library(workspace), workspace.catalog
+    workspace = open_workspace(home)
+    library, catalog = workspace.library, workspace.catalog
     filters = read_filters(
         workspace.home, catalog, genres, any_genre, excluded_genres, years, max_runtime, watchlist
     )
@@ -93,7 +85,7 @@ def similar(
     listed = candidate_sieve(catalog, read_among(workspace, among) if among else None)
     if among and (lacking := int((listed.passes & ~library.covered(method)).sum())):
         note(f"{among}: --method {method} has no data for {count(lacking, 'film')}.")
-    sieves = [listed, *filters.sieves(catalog, library.details.minutes)]
+    sieves = [listed, *filters.sieves(catalog, catalog.runtimes)]
     wished = np.zeros(len(catalog), bool)
     if ratings or watchlist is not Watchlist.MARK:
         history = read_person(workspace, ratings, scale)
@@ -109,25 +101,6 @@ def similar(
         print_list(COLUMNS, rows, form)
 
 
-def _with_omdb_films(workspace: Workspace) -> Workspace:
-    """The workspace as if its catalogue also had the films that only OMDb knows."""
-    extended = workspace.details.extended
-    if extended is None:
-        return workspace
-    build, key = partial(TitleIndex.of, extended), metadata_key(workspace.home)
-    wider = copy(workspace)
-    wider.model = replace(workspace.model, catalog=extended)
-    wider.matcher = Matcher(extended, partial(wider.derived, "omdb-titles", TitleIndex, build, key))
-    return wider
-
-
-def _open_library(workspace: Workspace) -> Library:
-    model = workspace.model
-    stars = model.experts.neighbours.ratings
-    spreads = workspace.derived("spreads", Spreads, partial(Spreads.of, stars))
-    return Library(model.catalog, model.features, workspace.details, stars, spreads)
-
-
 def _note_little_known(catalog: Catalog, film: int) -> None:
     note(
         f"Little is known of {catalog.label(film)}, which has "
@@ -140,8 +113,6 @@ def _note_little_known(catalog: Catalog, film: int) -> None:
 
 def _row(library: Library, rank: int, alike: Alike, wished: Array) -> Row:
     cells = film_cells(library.catalog, alike.film)
-    if alike.film >= library.details.known:
-        cells["movie_id"] = None
     return cells | {
         "rank": rank,
         "similarity": alike.similarity,

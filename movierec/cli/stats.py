@@ -10,7 +10,7 @@ from movierec.cli.options import (
     open_workspace,
 )
 from movierec.cli.output import Format, Row, bar, console, note, print_json, print_rows, printable
-from movierec.datasets.joining import join_details
+from movierec.datasets.joining import join_catalog
 from movierec.evaluation.stats import Chart, Summary, describe_data, describe_taste
 from movierec.home import Home
 from movierec.workspace import Workspace
@@ -54,7 +54,7 @@ def stats(
 def _describe_home(home: Home) -> Summary:
     dataset = Workspace(home).dataset
     note(f"Data: {dataset.name}" + ("." if home.dataset.exists() else ", the starter."))
-    summary = describe_data(dataset, join_details(home, dataset.catalog))
+    summary = describe_data(dataset, join_catalog(home, dataset.listing))
     if not summary.charts["directors"].rows:
         note("For the commonest directors, add metadata with `movierec ingest --imdb`.")
     return summary

@@ -10,7 +10,7 @@ from movierec.cli.output import count, note
 from movierec.cli.progress import ctrl_c_deferred, progress_bars
 from movierec.cli.saving import film_descriptions
 from movierec.datasets.dataset import Dataset
-from movierec.datasets.joining import join_details
+from movierec.datasets.joining import join_catalog
 from movierec.home import Home
 from movierec.storage.atomic import exclusive
 from movierec.workspace import Workspace
@@ -29,7 +29,7 @@ def train(
     place = Home(home)
     with exclusive(place.models):
         dataset = training_data(place, max_ratings, seed)
-        details = join_details(place, dataset.catalog)
+        details = join_catalog(place, dataset.listing)
         with ctrl_c_deferred():
             from movierec.evaluation.checked import train_and_check
 
@@ -73,4 +73,4 @@ def training_data(home: Home, max_ratings: int | None, seed: int) -> Dataset:
 
 def _warm_caches(workspace: Workspace) -> None:
     """So that the first answer is as quick as the rest."""
-    _ = workspace.details, workspace.matcher.index, film_descriptions(workspace)
+    _ = workspace.scorer, workspace.matcher.index, film_descriptions(workspace)

@@ -5,7 +5,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from movierec.arrays import Array, SparseRows, Texts
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Listing
 from movierec.storage.records import Format
 
 
@@ -51,9 +51,9 @@ class Genome(Struct, frozen=True):
     names: Texts
 
 
-class Dataset(Struct, frozen=True):
+class Dataset(Struct, frozen=True, rename={"listing": "catalog"}):
     name: str  # of the folder or zip that it came from
-    catalog: Catalog
+    listing: Listing
     ratings: Ratings
     tags: Tags
     genome: Genome
@@ -69,7 +69,7 @@ class Dataset(Struct, frozen=True):
             self.tags.tags[theirs],
             self.tags.names,
         )
-        return Dataset(self.name, replace(self.catalog, counts=counts), ratings, tags, self.genome)
+        return Dataset(self.name, replace(self.listing, counts=counts), ratings, tags, self.genome)
 
 
 DATASET = Format("data set", 1, Dataset, "run `movierec ingest` again")

@@ -10,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from movierec.arrays import Array, SparseRows, Texts, lookup
+from movierec.catalog.terms import Terms
 from movierec.datasets.metadata import LEADING_ACTORS, Imdb
 from movierec.datasets.tables import texts, whole_numbers
 from movierec.datasets.tally import NO_ID, Report, Tally
-from movierec.datasets.terms import Terms
 from movierec.errors import MovierecError
 
 BASICS, CREW, PRINCIPALS, NAMES = "title.basics", "title.crew", "title.principals", "name.basics"

@@ -1,20 +1,19 @@
 """Tying stored metadata to the films of a catalogue."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from movierec.arrays import Array, lookup
-from movierec.catalog.build import build_catalog
-from movierec.catalog.films import Catalog
+from movierec.catalog.build import build_listing
+from movierec.catalog.films import Catalog, Listing
 from movierec.catalog.matching import Matcher, Query
+from movierec.catalog.terms import Terms
 from movierec.catalog.titles import parse_title
-from movierec.datasets.details import Details
 from movierec.datasets.metadata import IMDB, Facts, imdb_path, omdb_path, stored_omdb
-from movierec.datasets.terms import Terms
 from movierec.home import Home
 from movierec.storage import mapped
 
 GENRE_NAMES = {"family": "children", "science fiction": "sci-fi"}
-EXTRA_IDS = 900_000_000  # added to the last id, so that no newer MovieLens id is met
 
 
 def metadata_key(home: Home) -> str:
@@ -24,10 +23,11 @@ def metadata_key(home: Home) -> str:
     )
 
 
-def join_details(home: Home, catalog: Catalog) -> Details:
-    """The home's metadata for these films. Where both sources have a fact, OMDb's is taken."""
+def join_catalog(home: Home, listing: Listing) -> Catalog:
+    """These films and the home's metadata. Where both sources have a fact, OMDb's is taken."""
+    catalog = Catalog.of(listing)
     if not metadata_key(home):
-        return Details.none(catalog)
+        return catalog
     omdb = stored_omdb(home).films
     facts = [Facts()] * len(catalog)
     extras: list[Facts] = []
@@ -37,20 +37,20 @@ def join_details(home: Home, catalog: Catalog) -> Details:
         else:
             facts[film] = known.over(facts[film])
     facts += extras
-    extended = _extended(catalog, extras) if extras else None
+    catalog = Catalog.of(_extended(catalog, extras)) if extras else catalog
     if imdb_path(home).exists():
         imdb = mapped.load(imdb_path(home), IMDB)
-        titles = lookup(imdb.imdb_ids, (extended or catalog).imdb_ids)
+        titles = lookup(imdb.imdb_ids, catalog.imdb_ids)
         for film in np.flatnonzero(titles >= 0):
             facts[film] = facts[film].over(imdb.facts(titles[film]))
-    return Details(
-        known=len(catalog),
-        extended=extended,
-        minutes=np.array([film.minutes for film in facts], np.int32),
+    return replace(
+        catalog,
+        covered=len(listing),
+        runtimes=np.array([film.minutes for film in facts], np.int32),
         directors=Terms.of(film.directors for film in facts),
         actors=Terms.of(film.actors for film in facts),
         keywords=Terms.of(film.keywords for film in facts),
-        genres=Terms.of(film.genres for film in facts),
+        omdb_genres=Terms.of(film.genres for film in facts),
     )
 
 
@@ -67,7 +67,7 @@ def find_films(films: list[Facts], catalog: Catalog) -> Array:
     return found
 
 
-def _extended(catalog: Catalog, extras: list[Facts]) -> Catalog:
+def _extended(catalog: Catalog, extras: list[Facts]) -> Listing:
     spellings = {name.lower().removesuffix("'s"): name for name in catalog.genre_names}
     genres = [catalog.genres_of(film) for film in range(len(catalog))]
     for film in extras:
@@ -80,8 +80,8 @@ def _extended(catalog: Catalog, extras: list[Facts]) -> Catalog:
         for film in extras
     ]
     zeros = np.zeros(len(extras), np.int64)
-    return build_catalog(
-        np.append(catalog.movie_ids, catalog.movie_ids[-1] + EXTRA_IDS + np.arange(len(extras))),
+    return build_listing(
+        np.append(catalog.movie_ids, zeros),
         catalog.listed_titles.tolist() + titles,
         genres,
         np.append(catalog.imdb_ids, [film.imdb_id for film in extras]),

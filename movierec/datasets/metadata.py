@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from movierec.arrays import Array
-from movierec.datasets.terms import Terms
+from movierec.catalog.terms import Terms
 from movierec.home import Home
 from movierec.storage import mapped
 from movierec.storage.records import Format

@@ -15,8 +15,8 @@ import pandas as pd
 from msgspec import Struct
 
 from movierec.arrays import Array, SparseRows, Texts
-from movierec.catalog.build import build_catalog
-from movierec.catalog.films import Catalog
+from movierec.catalog.build import build_listing
+from movierec.catalog.films import Listing
 from movierec.datasets.dataset import Dataset, Genome, Ratings, Tags
 from movierec.datasets.sources import Source, find_edition
 from movierec.datasets.tables import Schema, numbers, texts, whole_numbers
@@ -68,13 +68,13 @@ def _by_id(table: pd.DataFrame, column: str, file: str, tally: Tally) -> pd.Data
     return table[tally.sift(file, faults)].sort_index()
 
 
-def _catalog(movies: pd.DataFrame, source: Source | None, counts: Array, tally: Tally) -> Catalog:
+def _catalog(movies: pd.DataFrame, source: Source | None, counts: Array, tally: Tally) -> Listing:
     links = _by_id(LINKS.read(source), "movieid", "links.csv", tally)
     tally.sift("links.csv", {UNKNOWN_FILM: ~links.index.isin(movies.index)})
     links = links.reindex(movies.index)
     titles = texts(movies["title"])
     tally.sift("movies.csv", {"kept without a title": (titles == "").to_numpy()})
-    return build_catalog(
+    return build_listing(
         movies.index.to_numpy(),
         titles.tolist(),
         _genres(movies["genres"]),

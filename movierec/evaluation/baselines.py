@@ -5,6 +5,7 @@ import pandas as pd
 import surprise
 
 from movierec.arrays import Array
+from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
 from movierec.evaluation.trial import Answer, ask_stars, predicted
 from movierec.profiles.history import HIGHEST, LOWEST, histories_of
@@ -34,7 +35,7 @@ def ask_surprise(
 
     def svd_stars(person: int) -> Array:
         inner = trainset.to_inner_uid(person)
-        stars = np.full(len(dataset.catalog), trainset.global_mean + svd.bu[inner])
+        stars = np.full(len(dataset.listing), trainset.global_mean + svd.bu[inner])
         stars[films] += svd.bi + svd.qi @ svd.pu[inner]
         return stars
 
@@ -43,6 +44,6 @@ def ask_surprise(
         return Answer(None, np.array([knn.predict(person, f).est for f in predicted(cut).films]))
 
     return {
-        "surprise-svd": ask_stars(dataset.catalog, svd_stars, cuts),
+        "surprise-svd": ask_stars(Catalog.of(dataset.listing), svd_stars, cuts),
         "surprise-knn": [knn_answer(person, cut) for person, cut in enumerate(cuts)],
     }

@@ -4,15 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset
-from movierec.datasets.details import Details
 from movierec.datasets.tally import Report
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import ask_model, hold_out
 from movierec.models.methods import Method
 from movierec.models.model import Model
-from movierec.ranking.lists import Style
+from movierec.ranking.lists import Ordering
 from movierec.training.cuts import Situation, cut
 from movierec.training.pipeline import Training
 
@@ -27,7 +27,7 @@ class Checked(NamedTuple):
 
 
 def train_and_check(
-    dataset: Dataset, details: Details, config: Config, seed: int, report: Report
+    dataset: Dataset, details: Catalog, config: Config, seed: int, report: Report
 ) -> Checked:
     """The people set aside join the model only after they have been tested on."""
     rng = np.random.default_rng(seed)
@@ -36,7 +36,7 @@ def train_and_check(
     del rest
     cuts = [cut(history, Situation.UNDATED, rng) for history in people]
     ours, most_liked = (
-        interval(Marks(cuts, ask_model(training.model, Style(method), cuts)).ndcg)[0]
+        interval(Marks(cuts, ask_model(training.model, Ordering(method), cuts)).ndcg)[0]
         for method in (Method.BLEND, Method.POPULAR)
     )
     return Checked(training.extended(dataset), len(people), ours, most_liked)

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from movierec.catalog.films import Catalog
 from movierec.evaluation.metrics import Result, results
 from movierec.evaluation.trial import Answer, ask_model, ask_stars
 from movierec.models.methods import Method
 from movierec.models.model import Model
 from movierec.models.tastes import Tastes
 from movierec.profiles.history import History
-from movierec.ranking.lists import Style
+from movierec.ranking.lists import Ordering
 from movierec.training.cuts import Cut, Situation, cut
 
 REPLAYS = 30
@@ -32,8 +33,10 @@ def compare(
         if situation is Situation.NEXT:
             tested = [history for history in people if Tastes([history]).dated.item()]
         if cuts := [cut(history, situation, rng) for history in tested]:
-            answers = {str(method): ask_model(model, Style(method), cuts) for method in Method}
-            answers["bayesian"] = ask_stars(model.catalog, lambda _: crowd.averages, cuts)
+            answers = {str(method): ask_model(model, Ordering(method), cuts) for method in Method}
+            answers["bayesian"] = ask_stars(
+                Catalog.of(model.listing), lambda _: crowd.averages, cuts
+            )
             yield list(results(situation, cuts, answers | others(cuts), against, crowd))
 
 
@@ -41,6 +44,6 @@ def learned_from(model: Model, history: History) -> bool:
     """Whether someone in the model's pool has nearly the same films as this person."""
     pool = model.experts.neighbours.ratings
     shared = pool.with_values(np.ones_like(pool.values)).dot(
-        model.catalog.with_twins(history.films)
+        model.listing.with_twins(history.films)
     )
     return bool((shared >= SAME_PERSON * np.maximum(pool.sizes, len(history))).any())

@@ -6,9 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, SparseRows, top_k
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, Listing
 from movierec.datasets.dataset import Dataset
-from movierec.datasets.details import Details
 from movierec.models.averages import bayesian_average
 from movierec.profiles.history import HIGHEST, History
 
@@ -30,8 +29,8 @@ class Summary(Struct, frozen=True):
     charts: dict[str, Chart]
 
 
-def describe_data(dataset: Dataset, details: Details) -> Summary:
-    catalog, stars = dataset.catalog, dataset.ratings.stars
+def describe_data(dataset: Dataset, details: Catalog) -> Summary:
+    catalog, stars = dataset.listing, dataset.ratings.stars
     ratings, people, rated = len(stars.values), len(stars), np.flatnonzero(catalog.counts)
     spread = _spread(stars.values)
     filled = ratings / (people * len(rated))
@@ -146,7 +145,7 @@ def _chart(heading: str, **columns: Array | Sequence[object]) -> Chart:
     )
 
 
-def _film_chart(heading: str, catalog: Catalog, films: Array, **columns: Array) -> Chart:
+def _film_chart(heading: str, catalog: Listing, films: Array, **columns: Array) -> Chart:
     """Its bars are in stars, on one scale for every such chart."""
     chart = _chart(
         heading,

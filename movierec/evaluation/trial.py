@@ -9,11 +9,11 @@ from movierec.arrays import Array, top_k
 from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
 from movierec.models.methods import Method
-from movierec.models.model import Model
+from movierec.models.model import Model, Scorer
 from movierec.models.tastes import batches
 from movierec.profiles.history import History, histories_of
 from movierec.ranking.filters import Filters, candidate_sieve
-from movierec.ranking.lists import Lists, Style
+from movierec.ranking.lists import Lists, Ordering
 from movierec.training.cuts import Cut
 
 TOP = 10
@@ -52,13 +52,14 @@ def unseen(catalog: Catalog, history: History) -> Array:
     return mask
 
 
-def ask_model(model: Model, style: Style, cuts: list[Cut]) -> list[Answer]:
+def ask_model(model: Model, style: Ordering, cuts: list[Cut]) -> list[Answer]:
     """Each method gives its own stars. The RBM has none, and takes the blend's."""
     column = OWN_STARS.get(style.method, "predicted_rating")
+    scorer = Scorer(model, Catalog.of(model.listing))
     shown, answers = [cut.shown for cut in cuts], []
-    for batch in batches(shown, len(model.catalog)):
-        allowed = np.array([unseen(model.catalog, history) for history in shown[batch]])
-        lists = Lists(model, shown[batch], allowed, style)
+    for batch in batches(shown, len(model.listing)):
+        allowed = np.array([unseen(scorer.catalog, history) for history in shown[batch]])
+        lists = Lists(scorer, shown[batch], np.arange(len(model.listing)), allowed, style)
         for person, cut in enumerate(cuts[batch]):
             films = predicted(cut).films
             stars = getattr(lists.estimates(person, films), column)

@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from movierec.arrays import Array
 from movierec.catalog.series import Series
+from movierec.catalog.terms import Terms
 from movierec.datasets.dataset import Genome
-from movierec.datasets.terms import Terms
 
 
 class Features(Struct, frozen=True):

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from movierec.arrays import Array, SparseRows
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, Listing
 from movierec.catalog.series import Series
 from movierec.models.crowd import Crowd
 from movierec.models.features import Features
@@ -43,14 +43,21 @@ class Origin(Struct, frozen=True):
     data_key: str  # identifies the ingested data set; empty for the starter data
 
 
-class Model(Struct, frozen=True):
+class Model(Struct, frozen=True, rename={"listing": "catalog"}):
     origin: Origin
-    catalog: Catalog
+    listing: Listing
     features: Features
     experts: Experts
     blend: Ranker
     adjustment: Ranker  # the RBM's score and the four published adjustments
     spread: Spread
+
+
+class Scorer(Struct, frozen=True):
+    """A model, and the catalogue whose first films it covers."""
+
+    model: Model
+    catalog: Catalog
 
 
 MODEL = Format("model", 1, Model, "run `movierec train`, or delete it to use the starter")

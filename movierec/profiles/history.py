@@ -20,6 +20,7 @@ class History(Struct, frozen=True):
     times: Array  # seconds since 1970; 0 where there is no date
     watchlist: Array = NO_FILMS
     unwanted: Array = NO_FILMS  # never to be offered, yet no evidence of taste
+    steering: Array = NO_FILMS  # of `films`, those whose vein the person asks for now
 
     def __len__(self) -> int:
         return len(self.films)

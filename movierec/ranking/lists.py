@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from movierec.arrays import Array, top_k
 from movierec.models.methods import SHORTLIST, Method, score
-from movierec.models.model import Model
+from movierec.models.model import Scorer
 from movierec.models.opinions import Opinions
 from movierec.models.tastes import Tastes
 from movierec.profiles.history import HIGHEST, LOWEST, History
@@ -22,14 +22,16 @@ OBSCURITY, USUAL_LIST = 0.6, 25
 DISCOVERY_STARS = 10.0
 # In a group, one star more for whoever is least keen is worth as much as a rank e times better.
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
+INFLUENCES, LEAST_INFLUENCE = 5, 0.005
 
 
-class Style(Struct, frozen=True):
+class Ordering(Struct, frozen=True):
     """How to rank. Only the blend is ever put in series order: the others stay as published."""
 
     method: Method = Method.BLEND
     discover: bool = False
     series_order: bool = True
+    year: int = 0  # from which films' ages count; this year by default
 
 
 class Estimates(NamedTuple):
@@ -39,12 +41,35 @@ class Estimates(NamedTuple):
     rbm_score: Array
 
 
+class Reason(NamedTuple):
+    text: str
+    films: list[int]  # those of the person's that it names
+
+
+class Influence(NamedTuple):
+    film: int
+    rating: float
+    stars_added: float
+
+
 class Lists:
-    def __init__(self, model: Model, histories: Sequence[History], allowed: Array, style: Style):
-        """`allowed` is a people × films mask."""
-        self.model, self.histories, self.allowed, self.style = model, histories, allowed, style
-        self.opinions = Opinions(model.experts, Tastes(histories))
-        self._scores = score(model, style.method, self.opinions, allowed)
+    def __init__(
+        self,
+        scorer: Scorer,
+        histories: Sequence[History],
+        pool: Array,
+        allowed: Array,
+        style: Ordering,
+    ) -> None:
+        """`pool` holds films in ascending order, and `allowed` is a people × pool mask."""
+        model, covered = scorer.model, scorer.catalog.covered
+        self.model, self.catalog, self.style = model, scorer.catalog, style
+        self.histories = histories
+        self.allowed = np.zeros((len(histories), covered), bool)
+        self.allowed[:, pool[pool < covered]] = allowed[:, pool < covered]
+        tastes = Tastes([history.only(history.films < covered) for history in histories])
+        self.opinions = Opinions(model.experts, tastes)
+        self._scores = score(model, style.method, self.opinions, self.allowed)
         if style.discover:
             self._scores = self._favour_discoveries()
 
@@ -82,18 +107,35 @@ class Lists:
             opinions.rbm[person, films],
         )
 
-    def reasons(self, shown: Sequence[Array]) -> list[list[str]]:
+    def reasons(self, shown: Sequence[Array]) -> list[list[Reason]]:
         """A reason for each film shown to each of the first people."""
         people = np.repeat(np.arange(len(shown)), [len(films) for films in shown])
         films = np.concatenate(shown)
         cells = people * self.allowed.shape[1] + films
-        near, titles = self.opinions.neighbourhood, self.model.catalog.titles
+        near, titles = self.opinions.neighbourhood, self.catalog.titles
         sources = strongest_sources(self.opinions, self.style.method, cells)
         fans = near.fans().take(cells) * (self.style.method is not Method.POPULAR)
         counts = np.array([fans, near.sizes[people], self.opinions.crowd.likes[films]], int)
         names = ([titles[film] for film in films] for films in sources)
-        reasons = map(reason, names, *counts.tolist())
+        reasons = map(Reason, map(reason, names, *counts.tolist()), sources)
         return [list(islice(reasons, len(films))) for films in shown]
+
+    def influences(self, person: int, film: int, sign: int) -> list[Influence]:
+        """The ratings that moved the predicted stars their own way: high ones up, or low ones down.
+
+        Hating a film's opposite raises it too, but that is no reason to give a person.
+        """
+        history = self.opinions.tastes.histories[person]
+        if not history.rated.any():
+            return []
+        stars, added = history.stars, self.opinions.stars.influences(person, film)
+        expected, usual = self.opinions.crowd.baselines[history.films], np.nanmean(stars)
+        strengths = sign * added * ((sign * (stars - expected) > 0) | (sign * (stars - usual) > 0))
+        return [
+            Influence(int(history.films[at]), float(stars[at]), float(added[at]))
+            for at in top_k(strengths, INFLUENCES)
+            if strengths[at] > LEAST_INFLUENCE
+        ]
 
     def _order(self, scores: Array, allowed: Array, top: int | None) -> Array:
         # The series rule draws on films from below the top, but not from far below.
@@ -105,7 +147,7 @@ class Lists:
         return films[:top]
 
     def _favour_discoveries(self) -> Array:
-        counts, everything = self.model.catalog.counts, np.arange(self.allowed.shape[1])
+        counts, everything = self.model.listing.counts, np.arange(self.allowed.shape[1])
         obscure = self.allowed.copy()
         for person, row in enumerate(obscure):
             if row.any():

@@ -14,6 +14,7 @@ from movierec.arrays import Array
 from movierec.errors import MovierecError
 
 Record = TypeVar("Record", bound=msgspec.Struct)
+Fields = dict[str, Any]
 
 
 class Format(NamedTuple, Generic[Record]):
@@ -23,6 +24,8 @@ class Format(NamedTuple, Generic[Record]):
     version: int
     record: type[Record]
     remedy: str
+    # From each older version's fields to the next one's, starting at version 1.
+    migrations: tuple[Callable[[Fields], Fields], ...] = ()
 
 
 class _BuiltinsUnpickler(pickle.Unpickler):
@@ -46,7 +49,23 @@ def load(file: IO[bytes], form: Format[Record], decode: Callable[[Any], Array]) 
         raise ValueError("it holds something else")
     if stored["version"] > form.version:
         raise _NewerFormatError
-    return msgspec.convert(stored["record"], form.record, dec_hook=lambda _, plain: decode(plain))
+    fields = _with_arrays(stored["record"], decode)
+    for migrate in form.migrations[stored["version"] - 1 :]:
+        fields = migrate(fields)
+    return convert(fields, form.record)
+
+
+def convert(fields: Fields, record: type[Record]) -> Record:
+    """The record with these fields, which may hold arrays and other records."""
+    return msgspec.convert(fields, record, dec_hook=lambda _, array: array)
+
+
+def _with_arrays(plain: Any, decode: Callable[[Any], Array]) -> Any:
+    if not isinstance(plain, dict):
+        return plain
+    if "dtype" in plain:
+        return decode(plain)
+    return {name: _with_arrays(value, decode) for name, value in plain.items()}
 
 
 def numeric(dtype: str) -> np.dtype[Any]:

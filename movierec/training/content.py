@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from movierec.arrays import Array, SparseRows, top_k, unit_rows
+from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
-from movierec.datasets.details import Details
 from movierec.models.crowd import Crowd
 from movierec.models.features import Features
 from movierec.training.features import content_matrix
@@ -20,11 +20,11 @@ TITLE_LINKS, WEAKEST_TITLE_LINK = 12, 0.05
 class Content:
     """Similarity is the dot product of `dense` rows plus that of `rare` rows."""
 
-    def __init__(self, dataset: Dataset, features: Features, details: Details, crowd: Crowd):
+    def __init__(self, dataset: Dataset, features: Features, details: Catalog, crowd: Crowd):
         terms = content_matrix(dataset, features, details)
         # A few terms are in most pairs of films, and would make the sparse product dense.
         by_use = top_k(np.bincount(terms.indices, minlength=terms.shape[1]))
-        genome = _genome(features, len(dataset.catalog))
+        genome = _genome(features, len(dataset.listing))
         subject = np.hstack([TERMS**0.5 * terms[:, by_use[:COMMON_TERMS]].toarray(), genome])
         self.rare = TERMS**0.5 * terms[:, by_use[COMMON_TERMS:]]
         self.dense = np.hstack(

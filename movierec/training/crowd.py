@@ -3,7 +3,7 @@
 import numpy as np
 
 from movierec.arrays import Array, SparseRows, half_precision, top_k, unit_rows
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Listing
 from movierec.datasets.dataset import Ratings
 from movierec.models.averages import bayesian_average
 from movierec.models.crowd import Crowd
@@ -18,7 +18,7 @@ HALF_LIFE, TIMELY_WEIGHT = 5 * 365 * 86_400, 5
 EARLIEST_YEAR, LATEST_YEAR = 1870, 2100
 
 
-def fit_crowd(catalog: Catalog, ratings: Ratings, most_films: int) -> Crowd:
+def fit_crowd(catalog: Listing, ratings: Ratings, most_films: int) -> Crowd:
     stars = ratings.stars
     counts = stars.counts()
     enough = max(FEWEST_RATINGS, SMALLEST_SHARE * len(stars.columns))

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from msgspec import Struct
 
+from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset, Ratings
-from movierec.datasets.details import Details
 from movierec.models.model import Experts, Links
 from movierec.training.content import Content
 from movierec.training.crowd import fit_crowd
@@ -46,10 +46,10 @@ class Tuning(Struct, frozen=True):
 class ExpertFitter:
     """Holds what the films' content gives, which is the same whoever is fitted."""
 
-    def __init__(self, dataset: Dataset, details: Details, config: Config, limits: Limits) -> None:
-        self._catalog, self._config, self._limits = dataset.catalog, config, limits
+    def __init__(self, dataset: Dataset, details: Catalog, config: Config, limits: Limits) -> None:
+        self._catalog, self._config, self._limits = dataset.listing, config, limits
         self.features = build_features(dataset)
-        crowd = fit_crowd(dataset.catalog, dataset.ratings, limits.core_films)
+        crowd = fit_crowd(dataset.listing, dataset.ratings, limits.core_films)
         content = Content(dataset, self.features, details, crowd)
         self._subject = content.summary
         self._content, self._titles = content.links(config.content_k), content.title_links()

@@ -8,11 +8,10 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer,
 from sklearn.preprocessing import normalize
 
 from movierec.arrays import Array, SparseRows, Texts, half_precision, unit_rows
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, Listing
 from movierec.catalog.series import find_series
+from movierec.catalog.terms import Terms
 from movierec.datasets.dataset import Dataset, Genome, Tags
-from movierec.datasets.details import Details
-from movierec.datasets.terms import Terms
 from movierec.models.features import Features
 from movierec.training.matrices import as_scipy
 
@@ -22,7 +21,7 @@ NUMBERING = {"part", "vol", "volume", "chapter", "episode", "movie", "ii", "iii"
 
 
 def build_features(dataset: Dataset) -> Features:
-    catalog, genome = dataset.catalog, dataset.genome
+    catalog, genome = dataset.listing, dataset.genome
     tags, names = _tags(dataset)
     return Features(
         ngrams=_ngrams(catalog, tags, names),
@@ -35,11 +34,11 @@ def build_features(dataset: Dataset) -> Features:
     )
 
 
-def content_matrix(dataset: Dataset, features: Features, details: Details) -> sparse.csr_array:
+def content_matrix(dataset: Dataset, features: Features, details: Catalog) -> sparse.csr_array:
     """Films × terms, with rows of length one. A film that nothing describes has an empty row."""
-    size = len(dataset.catalog)
+    size = len(dataset.listing)
     blocks = [
-        _tf_idf(sparse.csr_array(dataset.catalog.genres)),
+        _tf_idf(sparse.csr_array(dataset.listing.genres)),
         0.7 * _matrix(features.tags, size),
         0.5 * _matrix(features.title_words, size),
         0.5 * _tf_idf(_matrix(details.directors, size)),
@@ -55,7 +54,7 @@ def content_matrix(dataset: Dataset, features: Features, details: Details) -> sp
 def _audiences(dataset: Dataset) -> Array:
     stars = dataset.ratings.stars
     rated = as_scipy(stars, np.ones(len(stars.columns), np.float32))
-    tastes = unit_rows(rated @ _tf_idf(sparse.csr_array(dataset.catalog.genres)).toarray())
+    tastes = unit_rows(rated @ _tf_idf(sparse.csr_array(dataset.listing.genres)).toarray())
     return half_precision(unit_rows(rated.T @ (tastes - tastes.mean(axis=0))))
 
 
@@ -65,12 +64,12 @@ def _tags(dataset: Dataset) -> tuple[sparse.csr_array, Array]:
     spellings = np.array(genome.names.tolist() + users.names.tolist(), object)
     names, places = np.unique(spellings, return_inverse=True)
     scored_films, scored_tags, relevance = _most_relevant(genome)
-    tagged_films, user_tags, votes = _commonest(users, genome, len(dataset.catalog))
+    tagged_films, user_tags, votes = _commonest(users, genome, len(dataset.listing))
     films = np.concatenate([scored_films, tagged_films])
     tags = places[np.concatenate([scored_tags, len(genome.names) + user_tags])]
     weights = np.concatenate([relevance, 1 + np.log(votes)])
     used, columns = np.unique(tags, return_inverse=True)
-    shape = len(dataset.catalog), len(used)
+    shape = len(dataset.listing), len(used)
     return sparse.csr_array((weights, (films, columns)), shape), names[used]
 
 
@@ -94,7 +93,7 @@ def _commonest(tags: Tags, genome: Genome, size: int) -> tuple[Array, Array, Arr
     return films[best], counts.columns[best], counts.values[best]
 
 
-def _ngrams(catalog: Catalog, tags: sparse.csr_array, names: Array) -> Terms:
+def _ngrams(catalog: Listing, tags: sparse.csr_array, names: Array) -> Terms:
     """Each distinct tag and combination of genres is split into words once, not once a film."""
     combinations, which = np.unique(catalog.genres, axis=0, return_inverse=True)
     genres = [" ".join(np.compress(chosen, catalog.genre_names)) for chosen in combinations]

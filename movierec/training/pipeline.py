@@ -12,9 +12,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from movierec.arrays import Array
+from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset, Ratings
-from movierec.datasets.details import Details
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.models.model import Model, Origin
@@ -38,7 +38,7 @@ class Training:
     def __init__(
         self,
         dataset: Dataset,
-        details: Details,
+        details: Catalog,
         config: Config,
         seed: int,
         report: Report = quietly,
@@ -61,12 +61,12 @@ class Training:
         report("Final adjustment", 1)
         experts, spread = self._experts, self.rehearsal.spread()
         self.model = Model(
-            _origin(dataset), dataset.catalog, fitter.features, experts, blend, adjustment, spread
+            _origin(dataset), dataset.listing, fitter.features, experts, blend, adjustment, spread
         )
 
     def extended(self, dataset: Dataset) -> Model:
         """The model with its experts fitted to all of `dataset`, and the same final adjustment."""
-        model = replace(self.model, origin=_origin(dataset), catalog=dataset.catalog)
+        model = replace(self.model, origin=_origin(dataset), listing=dataset.listing)
         if self._fitted_ratings >= (1 - NEGLIGIBLE) * len(dataset.ratings.times):
             return model
         report = partial(self._report, "KNNs, ridge and RBM, with everyone")

@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from movierec.catalog.build import build_catalog
+from movierec.catalog.build import build_listing
 from movierec.catalog.matching import Match, Matcher, Query
 from tests.catalog.films import catalog_of
 
@@ -130,7 +130,7 @@ def test_another_services_titles_in_the_full_catalogue(real_data):
         return np.array([int(row[column] or 0) for row in table])
 
     movies, links = rows("ml-latest-catalogue/movies.csv"), rows("ml-latest-catalogue/links.csv")
-    catalog = build_catalog(
+    catalog = build_listing(
         numbers(movies, "movieId"),
         [row["title"] for row in movies],
         [row["genres"].split("|") for row in movies],

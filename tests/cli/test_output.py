@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from movierec.arrays import Texts
-from movierec.datasets.terms import Terms
+from movierec.catalog.terms import Terms
 from movierec.models.model import MODEL
 from movierec.storage import archive
 from tests.groups import write_person
@@ -102,9 +102,9 @@ def test_titles_genres_and_tags_stay_text(trained, tmp_path):
     path = trained.home / "models" / "model.pkl.xz"
     model = archive.load(path, MODEL)
     catalog = replace(
-        model.catalog,
-        titles=Texts.of([ODD] * len(model.catalog)),
-        genre_names=[ODD] * len(model.catalog.genre_names),
+        model.listing,
+        titles=Texts.of([ODD] * len(model.listing)),
+        genre_names=[ODD] * len(model.listing.genre_names),
     )
     tags = Terms.of([[ODD]] * len(catalog))
     features = replace(model.features, tags=tags)

@@ -10,7 +10,7 @@ FORMATS = ROOT / "tests" / "data" / "formats"
 
 def test_a_version_1_data_set():
     dataset = mapped.load(FORMATS / "dataset-1.bin", DATASET)
-    assert dataset.catalog.label(1) == "The Harbour (1999)"
+    assert dataset.listing.label(1) == "The Harbour (1999)"
     assert dataset.ratings.stars.values.tolist() == [4.5, 2, 5]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from movierec.datasets.imdb import read_imdb
-from movierec.datasets.joining import join_details
+from movierec.datasets.joining import join_catalog
 from movierec.datasets.metadata import IMDB, OMDB, Facts, Omdb, imdb_path, omdb_path
 from movierec.datasets.movielens import read_movielens
 from movierec.datasets.omdb import plot_keywords, read_omdb
@@ -89,8 +89,8 @@ def test_both_sources_join_by_id_or_title_and_other_films_are_appended(tmp_path)
     ]
     mapped.save(omdb_path(home), Omdb(films), OMDB)
     mapped.save(imdb_path(home), read_imdb(write_imdb(tmp_path / "imdb"), Tally(), quietly), IMDB)
-    details = join_details(home, read_movielens(write_folder(tmp_path / "ml")).dataset.catalog)
-    assert (details.runtimes.tolist(), details.minutes[3]) == ([95, 120, 0], 88)
+    details = join_catalog(home, read_movielens(write_folder(tmp_path / "ml")).dataset.listing)
+    assert details.runtimes.tolist() == [95, 120, 0, 88]
     assert [details.directors.names_of(film) for film in (0, 1)] == [["Di Rector"], ["Ann One"]]
-    extended = details.extended
+    extended = details
     assert (extended.label(3), extended.genres_of(3)) == ("The Harbour (2020)", ["Drama"])

@@ -19,7 +19,7 @@ def ratings_of(dataset):
     stars = ratings.stars
     columns = (
         ratings.user_ids[stars.owners],
-        dataset.catalog.movie_ids[stars.columns],
+        dataset.listing.movie_ids[stars.columns],
         stars.values,
         ratings.times,
     )
@@ -28,7 +28,7 @@ def ratings_of(dataset):
 
 def test_every_file_is_read(tmp_path):
     reading = read_movielens(write_folder(tmp_path / "ml-tiny"))
-    dataset, catalog = reading.dataset, reading.dataset.catalog
+    dataset, catalog = reading.dataset, reading.dataset.listing
     assert (dataset.name, reading.unusable) == ("ml-tiny", {})
     assert catalog.titles.tolist() == ["Café des Étoiles", "The Harbour", "NA"]
     assert catalog.counts.tolist() == [1, 2, 0]
@@ -106,18 +106,18 @@ def test_resaved_ratings_read_the_same(tmp_path, text):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_other_encodings_read_the_same(tmp_path, encoding):
     dataset = read_movielens(write_folder(tmp_path, encoding=encoding)).dataset
-    assert (dataset.catalog.titles[0], ratings_of(dataset)) == ("Café des Étoiles", RATINGS)
+    assert (dataset.listing.titles[0], ratings_of(dataset)) == ("Café des Étoiles", RATINGS)
 
 
 def test_a_sample_that_ends_inside_a_character_is_still_utf8(tmp_path, monkeypatch):
     cut = MOVIELENS["movies.csv"].encode().index("É".encode()) + 1
     monkeypatch.setattr(tables, "SAMPLE_BYTES", cut)
-    assert read_movielens(write_folder(tmp_path)).dataset.catalog.titles[0] == "Café des Étoiles"
+    assert read_movielens(write_folder(tmp_path)).dataset.listing.titles[0] == "Café des Étoiles"
 
 
 def test_a_genre_has_one_spelling(tmp_path):
     movies = "movieId,title,genres\n1,A,Drama\n3,B,DRAMA | War.\n8,C,Drama\n"
-    catalog = read_movielens(write_folder(tmp_path, {"movies.csv": movies})).dataset.catalog
+    catalog = read_movielens(write_folder(tmp_path, {"movies.csv": movies})).dataset.listing
     assert catalog.genre_names == ("Drama", "War")
 
 
@@ -185,7 +185,7 @@ def test_the_latest_rating_is_kept_whatever_the_order(tmp_path_factory, rows):
 
 def test_the_full_catalogue_keeps_every_film_and_accent(tmp_path, real_data):
     movies = (real_data / "ml-latest-catalogue" / "movies.csv").read_text(encoding="utf-8")
-    catalog = read_movielens(write_folder(tmp_path, {"movies.csv": movies})).dataset.catalog
+    catalog = read_movielens(write_folder(tmp_path, {"movies.csv": movies})).dataset.listing
     assert len(catalog) == 86_537
     assert catalog.titles[catalog.find(np.array([293]))[0]] == "Léon: The Professional"
 

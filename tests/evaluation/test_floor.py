@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from movierec.arrays import top_k
+from movierec.catalog.films import Catalog
 from movierec.config import Config
-from movierec.datasets.details import Details
 from movierec.evaluation.metrics import Marks
 from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, predicted, unseen
 from movierec.models.methods import Method
-from movierec.models.model import MODEL
+from movierec.models.model import MODEL, Scorer
 from movierec.models.opinions import Opinions
 from movierec.models.tastes import Tastes
-from movierec.ranking.lists import Lists, Style
+from movierec.ranking.lists import Lists, Ordering
 from movierec.storage import archive
 from movierec.training.cuts import Situation, cut
 from movierec.training.pipeline import Training
@@ -25,7 +25,7 @@ from movierec.training.pipeline import Training
 def trial(starter):
     rng = np.random.default_rng(0)
     dataset, people = hold_out(starter.dataset, 0.3, 1000, rng)
-    model = Training(dataset, Details.none(dataset.catalog), Config(), 0).extended(dataset)
+    model = Training(dataset, Catalog.of(dataset.listing), Config(), 0).extended(dataset)
     return model, {name: [cut(one, name, rng) for one in people * 2] for name in Situation}
 
 
@@ -36,7 +36,7 @@ def ndcg(cuts, answers):
 def ndcg_of_scores(model, cuts, scores):
     answers = [
         Answer(
-            top_k(np.where(unseen(model.catalog, one.shown), row, -1), TOP), predicted(one).stars
+            top_k(np.where(unseen(model.listing, one.shown), row, -1), TOP), predicted(one).stars
         )
         for row, one in zip(scores, cuts, strict=True)
     ]
@@ -56,7 +56,7 @@ def ndcg_of_scores(model, cuts, scores):
 )
 def test_a_method(trial, method, situation, floor):
     model, cuts = trial[0], trial[1][situation]
-    assert ndcg(cuts, ask_model(model, Style(Method(method)), cuts)) > floor
+    assert ndcg(cuts, ask_model(model, Ordering(Method(method)), cuts)) > floor
 
 
 @pytest.mark.parametrize(
@@ -79,15 +79,21 @@ def test_a_table_of_links_alone(trial, table, message, situation, floor):
 def test_the_taste_groups_alone(trial):
     model, cuts = trial[0], trial[1]["newcomer"]
     opinions = Opinions(model.experts, Tastes([one.shown for one in cuts]))
-    scores = np.zeros((len(cuts), len(model.catalog)))
+    scores = np.zeros((len(cuts), len(model.listing)))
     scores[:, opinions.crowd.core] = model.experts.groups.preference(opinions.places)
     assert ndcg_of_scores(model, cuts, scores) > 0.39
 
 
 def test_stars_and_their_range(trial):
     model, cuts = trial[0], trial[1]["undated"]
-    allowed = np.array([unseen(model.catalog, one.shown) for one in cuts])
-    lists = Lists(model, [one.shown for one in cuts], allowed, Style(Method.POPULAR))
+    allowed = np.array([unseen(model.listing, one.shown) for one in cuts])
+    lists = Lists(
+        Scorer(model, Catalog.of(model.listing)),
+        [one.shown for one in cuts],
+        np.arange(len(model.listing)),
+        allowed,
+        Ordering(Method.POPULAR),
+    )
     errors, inside = [], []
     for person, (_, hidden) in enumerate(cuts):
         low, high = lists.star_range(person, hidden.films)
@@ -102,7 +108,7 @@ def test_a_saved_model_scores_as_the_trained_one_did(trial, tmp_path):
     archive.save(tmp_path / "model.pkl.xz", model, MODEL)
     loaded = archive.load(tmp_path / "model.pkl.xz", MODEL)
     for before, after in zip(
-        *(ask_model(one, Style(), cuts) for one in (model, loaded)), strict=True
+        *(ask_model(one, Ordering(), cuts) for one in (model, loaded)), strict=True
     ):
         np.testing.assert_array_equal(before.films, after.films)
         np.testing.assert_array_equal(before.stars, after.stars)

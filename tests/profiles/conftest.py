@@ -49,7 +49,7 @@ class Exports:
 
 @pytest.fixture(scope="session")
 def starter_matcher():
-    return Matcher(read_movielens(STARTER_DATA).dataset.catalog)
+    return Matcher(read_movielens(STARTER_DATA).dataset.listing)
 
 
 @pytest.fixture

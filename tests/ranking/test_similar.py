@@ -6,7 +6,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity, sigmoid_kernel
 
 from movierec.catalog.matching import Matcher, Query
-from movierec.datasets.joining import join_details
+from movierec.datasets.joining import join_catalog
 from movierec.datasets.metadata import OMDB, Omdb, omdb_path
 from movierec.datasets.movielens import read_movielens
 from movierec.datasets.omdb import read_omdb
@@ -24,9 +24,9 @@ def library_of(path, home, omdb=None):
     dataset, home = read_movielens(path).dataset, Home(home)
     if omdb:
         mapped.save(omdb_path(home), Omdb(read_omdb(omdb, Tally(), lambda _: None)), OMDB)
-    details, stars = join_details(home, dataset.catalog), dataset.ratings.stars
-    catalog = details.extended or dataset.catalog
-    return Library(catalog, build_features(dataset), details, stars, Spreads.of(stars))
+    details, stars = join_catalog(home, dataset.listing), dataset.ratings.stars
+    catalog = details
+    return Library(catalog, build_features(dataset), stars, Spreads.of(stars))
 
 
 def like(library, title, method=Method.BLEND, top=10):

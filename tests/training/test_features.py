@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from movierec.datasets.details import Details
+from movierec.catalog.films import Catalog
+from movierec.catalog.terms import Terms
 from movierec.datasets.movielens import read_movielens
-from movierec.datasets.terms import Terms
 from movierec.training import features as builder
 from movierec.training.features import build_features, content_matrix
 from tests.datasets.planted import MOVIELENS, write_folder
@@ -24,7 +24,7 @@ def test_a_film_has_its_best_genome_tags_or_else_its_users_tags(dataset, monkeyp
 
 
 def test_a_shared_director_brings_films_together(dataset):
-    features, bare = build_features(dataset), Details.none(dataset.catalog)
+    features, bare = build_features(dataset), Catalog.of(dataset.listing)
     directed = replace(bare, directors=Terms.of([["Ann"], ["Ann"], [], ["Ann"]]))
     before, after = (content_matrix(dataset, features, details) for details in (bare, directed))
     assert not (before @ before.T).toarray()[0, 1]
@@ -35,5 +35,5 @@ def test_films_with_no_genres_tags_or_words_are_no_error(tmp_path):
     changes = dict.fromkeys(MOVIELENS.keys() - {"ratings.csv"})
     changes["movies.csv"] = "movieId,title,genres\n1,A,\n3,It,\n"
     dataset = read_movielens(write_folder(tmp_path, changes)).dataset
-    content = content_matrix(dataset, build_features(dataset), Details.none(dataset.catalog))
+    content = content_matrix(dataset, build_features(dataset), Catalog.of(dataset.listing))
     assert content.shape == (2, 0)

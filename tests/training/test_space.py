@@ -16,8 +16,8 @@ from tests.groups import write_groups
 def planted(tmp_path_factory):
     """The space, each film's group, and a row for each group with three of its films."""
     dataset = read_movielens(write_groups(tmp_path_factory.mktemp("space") / "data")).dataset
-    crowd = fit_crowd(dataset.catalog, dataset.ratings, 1000)
-    groups = dataset.catalog.movie_ids[crowd.core] % 3
+    crowd = fit_crowd(dataset.listing, dataset.ratings, 1000)
+    groups = dataset.listing.movie_ids[crowd.core] % 3
     theirs = groups == np.arange(3)[:, None]
     rows = (theirs & (theirs.cumsum(axis=1) <= 3)).astype(np.float32)
     return Space(core_preferences(dataset.ratings.stars, crowd.core), crowd), groups, rows

@@ -8,7 +8,6 @@ from msgspec import Struct
 
 from movierec.arrays import Array, SparseRows, top_k
 from movierec.catalog.films import Catalog
-from movierec.datasets.details import Details
 from movierec.errors import MovierecError
 from movierec.models.features import Features
 from movierec.ranking.filters import Sieve, sift
@@ -54,7 +53,6 @@ class Library(Struct, frozen=True):
 
     catalog: Catalog
     features: Features
-    details: Details
     stars: SparseRows
     spreads: crowd.Spreads
 
@@ -65,7 +63,7 @@ class Library(Struct, frozen=True):
             case Method.RATINGS:
                 mask[np.flatnonzero(self.spreads.squares)] = True
             case Method.PLOT:
-                mask[np.flatnonzero(self.details.keywords.rows.sizes)] = True
+                mask[np.flatnonzero(self.catalog.keywords.rows.sizes)] = True
             case Method.GENOME:
                 mask[self.features.genome.films] = True
             case Method.TAGS:
@@ -76,7 +74,7 @@ class Library(Struct, frozen=True):
 
     def knows_little(self, film: int) -> bool:
         """Whether the default has not much more than the film's genres and year to go by."""
-        described = self.details.keywords.names_of(film) or self.details.directors.names_of(film)
+        described = self.catalog.keywords.names_of(film) or self.catalog.directors.names_of(film)
         scored = film in self.features.genome.films
         return not (described or scored or self.catalog.counts[film] >= ENOUGH_RATINGS)
 
@@ -108,14 +106,14 @@ class Library(Struct, frozen=True):
             case Method.TAGS:
                 return signals.sigmoid_kernel(self.features, self.catalog, film)
             case Method.PLOT:
-                return signals.plot(self.details, film)
+                return signals.plot(self.catalog, film)
             case Method.GENOME:
                 return signals.genome(self.features, film, centred=False)
             case Method.BLEND:
                 return self._blend(film)
 
     def _blend(self, film: int) -> Signal:
-        catalog, features, details = self.catalog, self.features, self.details
+        catalog, features, details = self.catalog, self.features, self.catalog
         genres = signals.genres(catalog, film)
         # In the order in which their reasons are given.
         weighted = [

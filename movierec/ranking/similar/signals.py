@@ -8,8 +8,7 @@ from msgspec import Struct
 
 from movierec.arrays import Array, lookup, top_k
 from movierec.catalog.films import Catalog
-from movierec.datasets.details import Details
-from movierec.datasets.terms import Terms
+from movierec.catalog.terms import Terms
 from movierec.models.features import Features
 
 NAMES_SHOWN = 3
@@ -100,13 +99,13 @@ def titles(title_words: Terms, genres: Signal, film: int) -> Signal:
     return Signal(words.scores**2 * genres.scores[: len(words.scores)], words.shared)
 
 
-def plot(details: Details, film: int) -> Signal:
+def plot(details: Catalog, film: int) -> Signal:
     """The cosine of one bag of directors, actors, keywords and genres."""
     bags = {
         "director: ": details.directors,
         "cast: ": details.actors,
         "plot: ": details.keywords,
-        "": details.genres,
+        "": details.omdb_genres,
     }
     parts = [overlap(terms, film, lead) for lead, terms in bags.items() if terms.names_of(film)]
     dots = np.sum([part.scores for part in parts], axis=0)
