@@ -1,6 +1,7 @@
 """A listing, from the columns of movies.csv and links.csv."""
 
 from collections import defaultdict
+from pathlib import Path
 
 import numpy as np
 
@@ -9,6 +10,12 @@ from movierec.catalog.films import Listing
 from movierec.catalog.titles import Title, parse_title, release_titles
 
 NO_GENRES = {"(no genres listed)", ""}
+TELEVISION = Path(__file__).with_name("television.csv")
+
+
+def television() -> list[int]:
+    """The IMDb ids of MovieLens's best-known series, which only IMDb's files could tell."""
+    return [int(line.split(",")[0]) for line in TELEVISION.read_text("utf-8").splitlines()[1:]]
 
 
 def build_listing(

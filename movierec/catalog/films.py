@@ -17,6 +17,23 @@ class Kind(IntEnum):
     NOT_A_FILM = 2  # a series, episode or game
 
 
+class IdSet(Struct, frozen=True):
+    """Millions of ids, as one bit each."""
+
+    bits: Array
+
+    @classmethod
+    def of(cls, ids: Array) -> "IdSet":
+        held = np.zeros(ids.max(initial=0) + 1, bool)
+        held[ids] = True
+        return cls(np.packbits(held, bitorder="little"))
+
+    def holds(self, ids: Array) -> Array:
+        ids = np.where((ids > 0) & (ids < 8 * len(self.bits)), ids, 0)
+        mask: Array = (self.bits[ids >> 3] >> (ids & 7)) & 1 > 0
+        return mask
+
+
 class Listing(Struct, frozen=True):
     """Every film of movies.csv, in order of MovieLens id. An unknown year or id is 0."""
 
@@ -33,10 +50,6 @@ class Listing(Struct, frozen=True):
 
     def __len__(self) -> int:
         return len(self.movie_ids)
-
-    @property
-    def last_year(self) -> int:
-        return int(self.years.max(initial=0))
 
     def find(self, movie_ids: Array) -> Array:
         """The film with each MovieLens id, or -1."""
@@ -60,11 +73,14 @@ class Catalog(Listing, frozen=True):
     """A listing's films, then those that only IMDb or OMDb knows, with all that is known of each.
 
     Lists draw on the first `known` films. The long tail after them is ranked only on request.
+    A film that is not in the listing has an empty listed title.
     """
 
     covered: int  # the listing's films, which are those that a model covers
     known: int
+    last_year: int  # of the newest film that is out
     kinds: Array
+    released: Array  # false for a film that has only been announced
     votes: Array  # on IMDb
     imdb_ratings: Array  # out of ten
     runtimes: Array  # in minutes
@@ -74,25 +90,38 @@ class Catalog(Listing, frozen=True):
     actors: Terms
     keywords: Terms
     omdb_genres: Terms
+    languages: Terms
+    countries: Terms
+    certificates: Terms
+    plots: Texts
+    not_films: IdSet  # the IMDb ids of all series, episodes and games, few of which are listed
 
     @classmethod
     def of(cls, listing: Listing) -> "Catalog":
         """With nothing known beyond the listing."""
-        size, nobody = len(listing), Terms.of([[]] * len(listing))
+        size = len(listing)
+        nobody, blank = Terms.empty(size), Texts.of([""] * size)
         return cls(
             **asdict(listing),
             covered=size,
             known=size,
+            last_year=int(listing.years.max(initial=0)),
             kinds=np.zeros(size, np.uint8),
+            released=np.ones(size, bool),
             votes=np.zeros(size, np.int32),
             imdb_ratings=np.zeros(size, np.float32),
             runtimes=np.zeros(size, np.int32),
-            original_titles=Texts.of([""] * size),
+            original_titles=blank,
             directors=nobody,
             writers=nobody,
             actors=nobody,
             keywords=nobody,
             omdb_genres=nobody,
+            languages=nobody,
+            countries=nobody,
+            certificates=nobody,
+            plots=blank,
+            not_films=IdSet.of(np.zeros(0, np.int32)),
         )
 
     def find(self, movie_ids: Array) -> Array:
@@ -100,6 +129,6 @@ class Catalog(Listing, frozen=True):
 
     def offerable(self, films: Array, year: int) -> Array:
         """A mask of these films: those that are out by this year, and fit for a list."""
-        released = (self.years[films] <= year) & ((films < self.known) | (self.votes[films] > 0))
+        released = self.released[films] & (self.years[films] <= year)
         mask: Array = released & (self.kinds[films] == Kind.FILM)
         return mask

@@ -27,6 +27,11 @@ class Terms(Struct, frozen=True):
         rows = SparseRows(np.array(starts), np.array(columns, np.int32), weights, len(places))
         return cls(rows, Texts.of(places))
 
+    @classmethod
+    def empty(cls, films: int) -> Self:
+        starts, columns = np.zeros(films + 1, np.int32), np.zeros(0, np.int32)
+        return cls(SparseRows(starts, columns, np.zeros(0, np.float32), 0), Texts.of([]))
+
     def names_of(self, film: int) -> list[str]:
         if film >= len(self.rows):
             return []

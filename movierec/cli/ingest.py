@@ -130,7 +130,7 @@ def _add_imdb(home: Home, folder: Path) -> None:
     _note_faults(tally)
     note(
         f"Added metadata for {count(len(titles.imdb_ids), 'IMDb title')}: "
-        f"{np.count_nonzero(titles.minutes):,} with a runtime, "
+        f"{np.count_nonzero(titles.runtimes):,} with a runtime, "
         f"{np.count_nonzero(titles.directors.rows.sizes):,} with directors, "
         f"{np.count_nonzero(titles.actors.rows.sizes):,} with a cast.\n{IN_USE}"
     )

@@ -1,56 +1,69 @@
-"""IMDb's TSV files, streamed: they unpack to several gigabytes."""
+"""Reading a folder of IMDb's files into the IMDb store."""
 
-import csv
-import gzip
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from movierec.arrays import Array, SparseRows, Texts, lookup
+from movierec.catalog.films import IdSet, Kind
 from movierec.catalog.terms import Terms
-from movierec.datasets.metadata import LEADING_ACTORS, Imdb
-from movierec.datasets.tables import texts, whole_numbers
-from movierec.datasets.tally import NO_ID, Report, Tally
+from movierec.datasets.metadata import Imdb, genre_bits
+from movierec.datasets.tally import Report, Tally
+from movierec.datasets.tsv import Rows, read_tsv
 from movierec.errors import MovierecError
+from movierec.storage import mapped
 
-BASICS, CREW, PRINCIPALS, NAMES = "title.basics", "title.crew", "title.principals", "name.basics"
-CHUNK_ROWS = 200_000
-MAX_DIRECTORS = 10
-# Episodes are three quarters of IMDb, and MovieLens lists hardly any but the feature-length.
-FEATURE_MINUTES = 60
-CREDIT = np.dtype([("title", np.int32), ("billing", np.int16), ("person", np.int32)])
+BASICS, RATINGS, CREW = "title.basics", "title.ratings", "title.crew"
+PRINCIPALS, NAMES = "title.principals", "name.basics"
+COLUMNS = {
+    RATINGS: "tconst averageRating numVotes",
+    BASICS: "tconst titleType primaryTitle originalTitle isAdult startYear runtimeMinutes genres",
+    CREW: "tconst directors writers",
+    PRINCIPALS: "tconst ordering nconst category",
+    NAMES: "nconst primaryName",
+}
+FEATURES = ("movie", "tvMovie")
+OTHER_FILMS = ("short", "tvShort", "tvSpecial", "video")  # kept only if they have votes
+SERIES_VOTES = 500  # with fewer, a series or game is known only by its id
+MOST_DIRECTORS, MOST_WRITERS, MOST_ACTORS = 10, 5, 5
+LAST_YEAR = 9999
+
+Columns = dict[str, Array]
 
 
 def read_imdb(folder: Path, tally: Tally, report: Report) -> Imdb:
     files = _Files(folder, tally, report)
-    imdb_ids, minutes = _runtimes(files)
-    directors = _leading(_directors(files, imdb_ids), MAX_DIRECTORS)
-    actors = _leading(_actors(files, imdb_ids), LEADING_ACTORS)
-    people = np.union1d(directors["person"], actors["person"])
-    name_places, names = _names(files, people)
+    titles, not_films = _titles(files)
+    imdb_ids = titles.pop("imdb_ids")
+    directors, writers, actors = _people(files, imdb_ids)
+    return Imdb(
+        source=fingerprint(folder),
+        imdb_ids=imdb_ids,
+        titles=Texts.of(titles.pop("titles")),
+        original_titles=Texts.of(titles.pop("original_titles")),
+        directors=directors,
+        writers=writers,
+        actors=actors,
+        not_films=not_films,
+        **titles,
+    )
 
-    def named(credits: Array, file: str) -> Terms:
-        places = name_places[np.searchsorted(people, credits["person"])]
-        kept = tally.sift(f"{file}.tsv", {f"skipped: the person is not in {NAMES}.tsv": places < 0})
-        starts = np.searchsorted(credits["title"][kept], np.arange(len(imdb_ids) + 1))
-        weights = np.ones(kept.sum(), np.uint8)
-        return Terms(SparseRows(starts, places[kept], weights, len(names)), names)
 
-    return Imdb(imdb_ids, minutes, named(directors, CREW), named(actors, PRINCIPALS))
+def fingerprint(folder: Path) -> str:
+    """Changes whenever the files that would be read do."""
+    return "".join(map(mapped.fingerprint, _paths(folder).values()))
+
+
+def _paths(folder: Path) -> dict[str, Path]:
+    paths = ((name, folder / f"{name}.tsv{packed}") for name in COLUMNS for packed in (".gz", ""))
+    return {name: path for name, path in paths if path.is_file()}
 
 
 class _Files:
     def __init__(self, folder: Path, tally: Tally, report: Report) -> None:
-        self.tally, self.report = tally, report
-        self.paths = {
-            name: path
-            for name in (BASICS, CREW, PRINCIPALS, NAMES)
-            for path in (folder / f"{name}.tsv.gz", folder / f"{name}.tsv")
-            if path.is_file()
-        }
+        self.paths, self.tally, self.report = _paths(folder), tally, report
         needed = (BASICS, NAMES) if self.paths.keys() & {CREW, PRINCIPALS} else (BASICS,)
         if missing := [f"{name}.tsv.gz" for name in needed if name not in self.paths]:
             raise MovierecError(
@@ -58,99 +71,122 @@ class _Files:
                 "https://datasets.imdbws.com, or an OMDb-style CSV file."
             )
 
-    def chunks(self, name: str, key: str, *columns: str) -> Iterator[pd.DataFrame]:
-        """Rows indexed by the number in their `key`. A file that is absent has none."""
-        if not (path := self.paths.get(name)):
-            return
-        with path.open("rb") as file:
-            try:
-                for chunk in pd.read_csv(
-                    file,
-                    compression="gzip" if path.suffix == ".gz" else None,
-                    sep="\t",
-                    quoting=csv.QUOTE_NONE,
-                    usecols=[key, *columns],
-                    index_col=False,
-                    dtype=object,
-                    keep_default_na=False,
-                    na_values=["\\N", ""],
-                    chunksize=CHUNK_ROWS,
-                ):
-                    ids = _ids(chunk[key])
-                    kept = self.tally.sift(f"{name}.tsv", {NO_ID: ids < 0})
-                    yield chunk.set_axis(pd.Index(ids))[kept]
-                    self.report(f"Reading {name}", file.tell() / path.stat().st_size)
-            except (ValueError, EOFError, zlib.error, gzip.BadGzipFile) as error:
-                raise MovierecError(
-                    f"{path} is damaged, or is not IMDb's {name} in UTF-8 with the columns "
-                    f"{', '.join((key, *columns))}. Download it again."
-                ) from error
+    def read(
+        self, name: str, parse: Callable[[Rows], Columns], wanted: Array | None = None
+    ) -> Columns:
+        """The columns that `parse` makes of a file's rows. A file that is absent has no rows."""
+        columns = COLUMNS[name].split()
+        parts = [parse(Rows(b"", columns))]
+        if path := self.paths.get(name):
+            report = partial(self.report, f"Reading {name}")
+            parts += read_tsv(path, tuple(columns), parse, wanted, self.tally, report)
+        return {key: np.concatenate([part.pop(key) for part in parts]) for key in [*parts[0]]}
 
 
-def _ids(column: pd.Series) -> Array:
-    """The numbers of ids such as tt0113189 and nm0000112, or -1."""
-    which, distinct = pd.factorize(column, use_na_sentinel=False)
-    numbers = whole_numbers(pd.to_numeric(pd.Series(distinct, dtype=object).str[2:], "coerce"))
-    return np.where(numbers < 2**31, numbers, -1).astype(np.int32)[which]
+def _by_id(columns: Columns, key: str) -> Columns:
+    """In order of id, with the first of any rows that are repeated."""
+    firsts = np.unique(columns[key], return_index=True)[1]
+    return {name: values[firsts] for name, values in columns.items()}
 
 
-def _runtimes(files: _Files) -> tuple[Array, Array]:
-    parts = []
-    for chunk in files.chunks(BASICS, "tconst", "titleType", "runtimeMinutes"):
-        minutes = whole_numbers(pd.to_numeric(chunk["runtimeMinutes"], "coerce")).clip(0, 2**31 - 1)
-        wanted = (chunk["titleType"] != "tvEpisode").to_numpy() | (minutes >= FEATURE_MINUTES)
-        parts.append(np.array([chunk.index[wanted], minutes[wanted]], np.int32))
-    listed_ids, minutes = np.hstack(parts)
-    if not len(listed_ids):
+def _titles(files: _Files) -> tuple[Columns, IdSet]:
+    """The titles that an export may name, and the ids of all that are not films."""
+
+    def ratings(rows: Rows) -> Columns:
+        votes, ratings = rows.numbers("numVotes"), rows.decimals("averageRating")
+        return {"ids": rows.ids, "votes": votes, "ratings": ratings}
+
+    rated = _by_id(files.read(RATINGS, ratings), "ids")
+    # The last entry serves the titles that have none.
+    all_votes, all_ratings = (np.pad(rated[name], (0, 1)) for name in ("votes", "ratings"))
+    bits = cache(lambda cell: genre_bits(cell.split(",")))
+
+    def basics(rows: Rows) -> Columns:
+        places = lookup(rated["ids"], rows.ids)
+        votes, feature = all_votes[places], rows.among("titleType", *FEATURES)
+        film = feature | rows.among("titleType", *OTHER_FILMS)
+        # An episode's title, such as "Pilot", would only be mistaken for a film's.
+        series = (votes >= SERIES_VOTES) & ~rows.among("titleType", "tvEpisode")
+        kept = feature | series | (film & ((votes > 0) | (RATINGS not in files.paths)))
+        not_films = rows.ids[~film]
+        rows.keep(kept)
+        titles, originals = rows.texts("primaryTitle"), rows.texts("originalTitle")
+        genres = rows.texts("genres")
+        adult = rows.among("isAdult", "1") | np.array(["Adult" in cell for cell in genres], bool)
+        kinds = np.select([~film[kept], adult], [Kind.NOT_A_FILM, Kind.ADULT], Kind.FILM)
+        return {
+            "not_films": not_films,
+            "imdb_ids": rows.ids,
+            "titles": titles,
+            "original_titles": np.where(originals == titles, "", originals),
+            "kinds": kinds.astype(np.uint8),
+            "years": rows.numbers("startYear").clip(max=LAST_YEAR),
+            "runtimes": rows.numbers("runtimeMinutes"),
+            "genres": np.array([*map(bits, genres)], np.uint32),
+            "votes": votes[kept],
+            "ratings": all_ratings[places[kept]],
+        }
+
+    titles = files.read(BASICS, basics)
+    if not len(titles["imdb_ids"]):
         raise MovierecError(f"{files.paths[BASICS]} lists no film.")
-    imdb_ids, firsts = np.unique(listed_ids, return_index=True)
-    return imdb_ids, minutes[firsts]
+    not_films = IdSet.of(titles.pop("not_films"))
+    return _by_id(titles, "imdb_ids"), not_films
 
 
-def _directors(files: _Files, imdb_ids: Array) -> Iterator[Array]:
-    for chunk in files.chunks(CREW, "tconst", "directors"):
-        listed = chunk["directors"][lookup(imdb_ids, chunk.index.to_numpy()) >= 0].dropna()
-        people = listed.str.split(",").explode()
-        yield _credits(imdb_ids, people, np.zeros(len(people)))
+def _people(files: _Files, imdb_ids: Array) -> list[Terms]:
+    """The directors, writers and leading actors of these titles."""
+
+    def credits(rows: Rows, column: str, billing: Array) -> Array:
+        at, people = rows.people(column)
+        return np.column_stack([lookup(imdb_ids, rows.ids)[at], billing[at], people])
+
+    def crew(rows: Rows) -> Columns:
+        unbilled = np.zeros(len(rows.ids), np.int32)
+        return {
+            job: _leading(credits(rows, job, unbilled), most)
+            for job, most in (("directors", MOST_DIRECTORS), ("writers", MOST_WRITERS))
+        }
+
+    def cast(rows: Rows) -> Columns:
+        rows.keep(rows.among("category", "actor", "actress"))
+        return {"actors": _leading(credits(rows, "nconst", rows.numbers("ordering")), MOST_ACTORS)}
+
+    def names(rows: Rows) -> Columns:
+        return {"ids": rows.ids, "names": rows.texts("primaryName")}
+
+    listed = files.read(CREW, crew, imdb_ids) | files.read(PRINCIPALS, cast, imdb_ids)
+    # A title's rows may lie in two blocks, so each block's leading people compete again.
+    jobs = [
+        (CREW, _leading(listed.pop("directors"), MOST_DIRECTORS)),
+        (CREW, _leading(listed.pop("writers"), MOST_WRITERS)),
+        (PRINCIPALS, _leading(listed.pop("actors"), MOST_ACTORS)),
+    ]
+    everyone = np.sort(np.concatenate([credited[:, 2] for _, credited in jobs]))
+    people = _by_id(files.read(NAMES, names, everyone), "ids")
+
+    def named(file: str, credited: Array) -> Terms:
+        ids, which = np.unique(credited[:, 2], return_inverse=True)
+        places = lookup(people["ids"], ids)
+        unnamed = {f"skipped: the person is not in {NAMES}.tsv": places[which] < 0}
+        kept = files.tally.sift(f"{file}.tsv", unnamed)
+        starts = np.searchsorted(credited[kept, 0], np.arange(len(imdb_ids) + 1))
+        columns = (np.cumsum(places >= 0, dtype=np.int32) - 1)[which[kept]]
+        found = Texts.of(people["names"][places[places >= 0]])
+        return Terms(
+            SparseRows(starts, columns, np.ones(len(columns), np.uint8), len(found)), found
+        )
+
+    return [named(file, credited) for file, credited in jobs]
 
 
-def _actors(files: _Files, imdb_ids: Array) -> Iterator[Array]:
-    for chunk in files.chunks(PRINCIPALS, "tconst", "ordering", "nconst", "category"):
-        known = lookup(imdb_ids, chunk.index.to_numpy()) >= 0
-        cast = chunk[known & chunk["category"].isin(["actor", "actress"]).to_numpy()]
-        billing = whole_numbers(pd.to_numeric(cast["ordering"], "coerce"))
-        yield _leading([_credits(imdb_ids, cast["nconst"], billing)], LEADING_ACTORS)
-
-
-def _credits(imdb_ids: Array, people: pd.Series, billing: Array) -> Array:
-    credits = np.empty(len(people), CREDIT)
-    credits["title"] = lookup(imdb_ids, people.index.to_numpy())
-    credits["billing"] = billing
-    credits["person"] = _ids(people)
-    return credits
-
-
-def _leading(parts: Iterable[Array], most: int) -> Array:
-    """The first few people of each title. Someone who plays two parts is credited twice."""
-    credits = np.concatenate([np.empty(0, CREDIT), *parts])
-    credits = credits[np.lexsort((credits["billing"], credits["title"]))]
-    by_person = np.lexsort((credits["person"], credits["title"]))
-    pairs = credits[["title", "person"]][by_person]
-    credits = np.delete(credits, by_person[1:][pairs[1:] == pairs[:-1]])
+def _leading(credits: Array, most: int) -> Array:
+    """Of rows of title, billing and person: the first few people of each title, in order."""
+    titles = credits[:, 0].astype(np.int64) << 32
+    order = np.argsort(titles | credits[:, 1], kind="stable")
+    # Someone who plays two parts is credited twice.
+    firsts = np.unique((titles | credits[:, 2])[order], return_index=True)[1]
+    credits = credits[order[np.sort(firsts)]].astype(np.int32, copy=False)
     leading = np.ones(len(credits), bool)
-    leading[most:] = credits["title"][most:] != credits["title"][:-most]
+    leading[most:] = credits[most:, 0] != credits[:-most, 0]
     return credits[leading]
-
-
-def _names(files: _Files, wanted: Array) -> tuple[Array, Texts]:
-    """Where each wanted person's name is, or -1; and the names, never all strings at once."""
-    places, count, buffers = np.full(len(wanted), -1, np.int32), 0, [np.empty(0, np.uint8)]
-    for chunk in files.chunks(NAMES, "nconst", "primaryName"):
-        named = chunk["primaryName"].dropna()
-        people = lookup(wanted, named.index.to_numpy())
-        names = Texts.of(texts(named[people >= 0]))
-        places[people[people >= 0]] = count + np.arange(len(names))
-        count += len(names)
-        buffers.append(names.utf8)
-    utf8 = np.concatenate(buffers)
-    return places, Texts(utf8, np.append(0, np.flatnonzero(utf8 == 0) + 1))

@@ -1,21 +1,36 @@
-"""Stored film metadata. It names no catalogue, so it outlives any change of ratings."""
+"""Stored film metadata. It names no data set, so it outlives any change of ratings."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
+import numpy as np
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
-from movierec.arrays import Array
+from movierec.arrays import Array, Texts
+from movierec.catalog.films import IdSet, Kind
 from movierec.catalog.terms import Terms
 from movierec.home import Home
 from movierec.storage import mapped
-from movierec.storage.records import Format
+from movierec.storage.records import Fields, Format
 
-LEADING_ACTORS = 3
+# IMDb's genres, in MovieLens's words. The store has a bit for each, so add only at the end.
+GENRES = (
+    *("Action", "Adventure", "Animation", "Biography", "Children", "Comedy", "Crime"),
+    *("Documentary", "Drama", "Fantasy", "Film-Noir", "History", "Horror", "Music", "Musical"),
+    *("Mystery", "Romance", "Sci-Fi", "Short", "Sport", "Thriller", "War", "Western"),
+)
+GENRE_SPELLINGS = {"family": "children", "children's": "children", "science fiction": "sci-fi"}
+
+
+def genre_bits(names: Iterable[str]) -> int:
+    """A bit for each of GENRES that is named, however it is spelt."""
+    named = {GENRE_SPELLINGS.get(name, name) for name in map(str.lower, names)}
+    return sum(1 << bit for bit, genre in enumerate(GENRES) if genre.lower() in named)
 
 
 class Facts(Struct, frozen=True):
-    """What is known of one film. An unknown number is 0."""
+    """What an OMDb-style file says of one film. An unknown number is 0."""
 
     imdb_id: int = 0
     title: str = ""
@@ -25,6 +40,11 @@ class Facts(Struct, frozen=True):
     directors: tuple[str, ...] = ()
     actors: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
+    plot: str = ""
+    languages: tuple[str, ...] = ()
+    countries: tuple[str, ...] = ()
+    certificates: tuple[str, ...] = ()
+    kind: Kind = Kind.FILM
 
     def over(self, older: "Facts") -> "Facts":
         """These facts, with any gaps filled from the older ones."""
@@ -44,24 +64,60 @@ class Omdb(Struct, frozen=True):
 
 
 class Imdb(Struct, frozen=True):
-    """IMDb lists millions of titles, so each of these has one entry a title."""
+    """The titles that an export may name, with one entry each. An unknown number is 0."""
 
+    source: str  # the fingerprint of the files that were read
     imdb_ids: Array  # ascending
-    minutes: Array
-    directors: Terms
+    titles: Texts
+    original_titles: Texts  # empty where it is the title itself
+    kinds: Array
+    years: Array
+    runtimes: Array
+    genres: Array  # as `genre_bits`
+    votes: Array
+    ratings: Array
+    directors: Terms  # a column for each person, so two may have one name
+    writers: Terms
     actors: Terms
+    not_films: IdSet  # every series, episode and game, whether or not it has an entry
 
-    def facts(self, title: int) -> Facts:
-        return Facts(
-            minutes=int(self.minutes[title]),
-            directors=tuple(self.directors.names_of(title)),
-            actors=tuple(self.actors.names_of(title)),
+    @classmethod
+    def blank(cls, imdb_ids: Array) -> "Imdb":
+        """With nothing known of these titles."""
+        size = len(imdb_ids)
+        untitled, nobody, zeros = Texts.of([""] * size), Terms.empty(size), np.zeros(size, np.uint8)
+        return cls(
+            source="",
+            imdb_ids=imdb_ids,
+            titles=untitled,
+            original_titles=untitled,
+            kinds=zeros,
+            years=zeros,
+            runtimes=zeros,
+            genres=zeros,
+            votes=zeros,
+            ratings=zeros,
+            directors=nobody,
+            writers=nobody,
+            actors=nobody,
+            not_films=IdSet.of(imdb_ids[:0]),
         )
 
 
-REMEDY = "delete it and run `movierec ingest --imdb` again"
-OMDB = Format("OMDb store", 1, Omdb, REMEDY)
-IMDB = Format("IMDb store", 1, Imdb, REMEDY)
+def _imdb_from_1(old: Fields) -> Fields:
+    """Version 1 had no titles, so it describes a data set's films and adds none."""
+    kept = {"runtimes": old["minutes"], "directors": old["directors"], "actors": old["actors"]}
+    return asdict(Imdb.blank(old["imdb_ids"])) | kept
+
+
+def _omdb_from_1(old: Fields) -> Fields:
+    """Version 1 ended at the keywords, and the later facts default to unknown."""
+    return old
+
+
+REMEDY = "delete it and run `ingest(imdb=PATH)` again"
+OMDB = Format("OMDb store", 2, Omdb, REMEDY, (_omdb_from_1,))
+IMDB = Format("IMDb store", 2, Imdb, REMEDY, (_imdb_from_1,))
 
 
 def omdb_path(home: Home) -> Path:
@@ -74,3 +130,8 @@ def imdb_path(home: Home) -> Path:
 
 def stored_omdb(home: Home) -> Omdb:
     return mapped.load(omdb_path(home), OMDB) if omdb_path(home).exists() else Omdb([])
+
+
+def stored_imdb(home: Home) -> Imdb:
+    path = imdb_path(home)
+    return mapped.load(path, IMDB) if path.exists() else Imdb.blank(np.zeros(0, np.int32))

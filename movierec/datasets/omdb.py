@@ -1,4 +1,4 @@
-"""An OMDb-style table: a title, with any of a plot, director, actors, genre and runtime."""
+"""An OMDb-style table: a title, with any of a plot, people, genre, runtime and the like."""
 
 import re
 from collections.abc import Callable
@@ -9,16 +9,18 @@ import pandas as pd
 from rake_nltk import Rake
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from movierec.datasets.metadata import LEADING_ACTORS, Facts
+from movierec.catalog.films import Kind
+from movierec.datasets.metadata import Facts
 from movierec.datasets.sources import Source
 from movierec.datasets.tables import Schema, texts, whole_numbers
 from movierec.datasets.tally import Tally
 from movierec.errors import MovierecError
 
-DESCRIPTIONS = ("plot", "director", "actors", "genre", "runtime")
-FILMS = Schema(
-    ("title",), ("imdbid", "year", *DESCRIPTIONS), ("title", "year", *DESCRIPTIONS), megabytes=500
-)
+DESCRIPTIONS = ("plot", "director", "actors", "genre", "runtime", "language", "country", "rated")
+WORDS = ("year", "type", *DESCRIPTIONS)
+FILMS = Schema(("title",), ("imdbid", *WORDS), ("title", *WORDS), megabytes=500)
+LEADING_ACTORS = 3
+NOT_FILMS = ("series", "episode", "game")
 RUNTIME = r"^(?:(\d{1,2}) ?(?:h[a-z]*|:) ?)?(?:(\d{1,4})(?:[.,]\d\d?)? ?(?:m[a-z.]*|:\d\d)?)?$"
 
 
@@ -52,6 +54,11 @@ def read_omdb(path: Path, tally: Tally, report: Callable[[float], None]) -> list
                 directors=_names(row["director"]),
                 actors=_names(row["actors"])[:LEADING_ACTORS],
                 keywords=plot_keywords(row["plot"]),
+                plot=row["plot"],
+                languages=_names(row["language"]),
+                countries=_names(row["country"]),
+                certificates=_names(row["rated"]),
+                kind=Kind.NOT_A_FILM if row["type"].lower() in NOT_FILMS else Kind.FILM,
             )
         )
         report(len(films) / len(cells))

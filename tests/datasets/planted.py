@@ -21,11 +21,17 @@ MOVIELENS = {
 }
 
 IMDB = {
-    "title.basics": """tconst|titleType|primaryTitle|startYear|runtimeMinutes
-tt0000101|movie|"Café des Étoiles|1985|95
-tt0000101|movie|"Café des Étoiles|1985|95
-tt0000103|movie|The Harbour|1999|\\N
-tt0000200|tvEpisode|Pilot|2001|22
+    "title.basics": """\
+tconst|titleType|primaryTitle|originalTitle|isAdult|startYear|endYear|runtimeMinutes|genres
+tt0000101|movie|"Star Café|Café des Étoiles|0|1985|\\N|95|Drama,Music
+tt0000101|movie|"Star Café|Café des Étoiles|0|1985|\\N|95|Drama,Music
+tt0000103|movie|The Harbour|The Harbour|0|1999|\\N|\\N|\\N
+tt0000200|tvEpisode|Pilot|Pilot|0|2001|\\N|22|Drama
+""",
+    "title.ratings": """tconst|averageRating|numVotes
+tt0000101|7.5|1200
+tt0000103|10.0|40
+tt0000200|8.1|900
 """,
     "title.crew": """tconst|directors|writers
 tt0000101|nm02,nm01|\\N
@@ -69,10 +75,11 @@ def write_zip(path, inside="ml-tiny/", changes=None, packing=zipfile.ZIP_DEFLATE
     return path
 
 
-def write_imdb(folder, packed=False):
-    folder.mkdir()
+def write_imdb(folder, packed=False, more=None):
+    """The planted IMDb files, with more rows at the end of some."""
+    folder.mkdir(parents=True, exist_ok=True)
     for name, text in IMDB.items():
-        data = text.replace("|", "\t").encode()
+        data = (text + (more or {}).get(name, "")).replace("|", "\t").encode()
         path = folder / (f"{name}.tsv.gz" if packed else f"{name}.tsv")
-        path.write_bytes(gzip.compress(data) if packed else data)
+        path.write_bytes(gzip.compress(data, mtime=0) if packed else data)
     return folder
