@@ -1,8 +1,13 @@
-"""Text on its way from and to people's files."""
+"""Text on its way from and to people's files: its encoding, separator and header."""
 
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from movierec.errors import MovierecError
 
@@ -10,11 +15,17 @@ if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+SEPARATORS = "\t;,|"
+TOP_ROWS, TOP_CHARACTERS = 50, 100_000  # what a table is judged by
 FORMULA_STARTS = ("=", "+", "-", "@")
+
+Row = Sequence[str]
+Likeness = Callable[[Row], int]  # how much a row looks like the header; 0 if not at all
 
 
 def detect(data: bytes, name: str) -> "CharsetMatch":
     """The encoding and the text of the file called `name`."""
+    # chardet would add a third to every answer's wait.
     from charset_normalizer import from_bytes
 
     # No sample and no threshold to speak of: otherwise valid text can lose for looking unusual.
@@ -24,15 +35,39 @@ def detect(data: bytes, name: str) -> "CharsetMatch":
     return best
 
 
-def decode(data: bytes, name: str) -> str:
-    return str(detect(data, name))
-
-
 def read_text(path: Path, kilobytes: int) -> str:
     """A file that is typed by hand, and so is never large."""
     if path.stat().st_size > kilobytes * 1000:
         raise MovierecError(f"{path} is over the limit of {kilobytes} KB.")
-    return decode(path.read_bytes(), str(path))
+    return str(detect(path.read_bytes(), str(path)))
+
+
+def csv_reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def top_rows(text: str, separator: str) -> list[Row]:
+    lines = re.split("\r\n?|\n", text[:TOP_CHARACTERS], maxsplit=10 * TOP_ROWS)[: 10 * TOP_ROWS]
+    return list(islice(csv_reader(lines, separator), TOP_ROWS))
+
+
+def find_separator(text: str, likeness: Likeness) -> str:
+    """The one that shows the best header, and else the one that splits rows most regularly."""
+
+    # csv.Sniffer is misled by title rows and decimal commas.
+    def merit(separator: str) -> tuple[int, int]:
+        rows = top_rows(text, separator)
+        widths = Counter(map(len, rows))
+        splits = max(((width - 1) * count for width, count in widths.items()), default=0)
+        return max((likeness(row) for row in rows if len(row) > 1), default=0), splits
+
+    return max(SEPARATORS, key=merit)
+
+
+def find_header(rows: Sequence[Row], likeness: Likeness) -> int | None:
+    """Which row is the header. Titles and notes may stand above it."""
+    scores = [likeness(row) for row in rows[:TOP_ROWS]]
+    return scores.index(max(scores)) if any(scores) else None
 
 
 def inert(text: str) -> str:

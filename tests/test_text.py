@@ -3,12 +3,16 @@ import random
 import pytest
 
 from movierec.errors import MovierecError
-from movierec.text import decode
+from movierec.text import detect
 
 WESTERN = ["Amélie", "Léon,4\n", "Title,Rating\r\n8½,5\r\n", "Título;Año\nRoma;2018", "WALL·E – 4"]
 # Few letters of a common language, or a sign first, do not make them another encoding.
 WESTERN += ["Title;Rating\nBÚÉK;4", "¡Three Amigos!"]
 UNUSUAL = ["Title;Rating\nОно (1990);4", "Title;Rating\nBlack★Rock Shooter (2010);4"]
+
+
+def decode(data, name):
+    return str(detect(data, name))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])

@@ -23,6 +23,7 @@ from movierec.datasets.tables import Schema, numbers, texts, whole_numbers
 from movierec.datasets.tally import NO_ID, UNKNOWN_FILM, Report, Tally, quietly
 from movierec.errors import MovierecError
 
+RATINGS = Schema(("userid", "movieid", "rating"), ("timestamp",), megabytes=4000)
 MOVIES = Schema(("movieid", "title", "genres"), text=("title", "genres"))
 LINKS = Schema(("movieid",), ("imdbid", "tmdbid"))
 TAGS = Schema(("userid", "movieid", "tag"), text=("tag",), megabytes=500)
@@ -30,6 +31,9 @@ GENOME_TAGS = Schema(("tagid", "tag"), text=("tag",), megabytes=1)
 GENOME_SCORES = Schema(("movieid", "tagid", "relevance"), megabytes=2000)
 MAX_GENRES, MAX_GENOME_TAGS = 200, 5000
 LISTED_AGAIN = "skipped: a later row has the same id"
+OFF_SCALE = "skipped: the rating is not a number from 0.5 to 5"
+REPEATED = "skipped: the person rated the film again later"
+UNDATED = "kept undated: the timestamp is neither seconds since 1970 nor an ISO date"
 
 
 class Ingested(Struct, frozen=True):
@@ -56,9 +60,9 @@ def read_movielens(path: Path, report: Report = quietly) -> Ingested:
         tags = pool.submit(_tags, files.get("tags.csv"), movie_ids, tally)
         genome = pool.submit(_genome, files, movie_ids, tally, report_genome)
         progress = partial(report, "Reading ratings")
-        ratings = read_ratings(files["ratings.csv"], movies.index, tally, progress)
-        catalog = _catalog(movies, files.get("links.csv"), ratings.stars.counts(), tally)
-        return Ingested(Dataset(name, catalog, ratings, tags.result(), genome.result()), tally)
+        ratings = _ratings(files["ratings.csv"], movies.index, tally, progress)
+        listing = _listing(movies, files.get("links.csv"), ratings.stars.counts(), tally)
+        return Ingested(Dataset(name, listing, ratings, tags.result(), genome.result()), tally)
 
 
 def _by_id(table: pd.DataFrame, column: str, file: str, tally: Tally) -> pd.DataFrame:
@@ -68,7 +72,7 @@ def _by_id(table: pd.DataFrame, column: str, file: str, tally: Tally) -> pd.Data
     return table[tally.sift(file, faults)].sort_index()
 
 
-def _catalog(movies: pd.DataFrame, source: Source | None, counts: Array, tally: Tally) -> Listing:
+def _listing(movies: pd.DataFrame, source: Source | None, counts: Array, tally: Tally) -> Listing:
     links = _by_id(LINKS.read(source), "movieid", "links.csv", tally)
     tally.sift("links.csv", {UNKNOWN_FILM: ~links.index.isin(movies.index)})
     links = links.reindex(movies.index)
@@ -86,7 +90,8 @@ def _catalog(movies: pd.DataFrame, source: Source | None, counts: Array, tally: 
 
 def _genres(column: pd.Series) -> list[list[str]]:
     """Each film's genres, with each genre spelt in its commonest way."""
-    genres = [re.split(r"\s*[|,;]\s*", cell.rstrip(".")) for cell in texts(column, "NFKC")]
+    cells = texts(column, "NFKC").str.rstrip(".").str.replace("Children's", "Children")  # as of old
+    genres = [re.split(r"\s*[|,;]\s*", cell) for cell in cells]
     spellings = Counter(chain.from_iterable(genres))
     if len(spellings) > MAX_GENRES:
         raise MovierecError(f"movies.csv has over {MAX_GENRES} genres. Separate a film's with |.")
@@ -142,29 +147,24 @@ def _genome(
     return Genome(scored, relevance[scored], Texts.of(texts(names["tag"]).str.lower()))
 
 
-NAME = "ratings.csv"
-RATINGS = Schema(("userid", "movieid", "rating"), ("timestamp",), megabytes=4000)
-OFF_SCALE = "skipped: the rating is not a number from 0.5 to 5"
-REPEATED = "skipped: the person rated the film again later"
-UNDATED = "kept undated: the timestamp is neither seconds since 1970 nor an ISO date"
-
-
-def read_ratings(
+def _ratings(
     source: Source, movie_ids: "pd.Index[int]", tally: Tally, report: Callable[[float], None]
 ) -> Ratings:
     parts = [_usable(chunk, movie_ids, tally) for chunk in RATINGS.chunks(source, report)]
     users, films, stars, times = (np.concatenate(column) for column in zip(*parts, strict=True))
     del parts
     if not len(users):
-        faults = "".join(f" Rows were {fault}." for file, fault in [*tally] if file == NAME)
+        faults = "".join(
+            f" Rows were {fault}." for file, fault in [*tally] if file == "ratings.csv"
+        )
         raise MovierecError(f"{source} has no usable rating.{faults}")
     # The low end of a scale of ten or a hundred would pass for stars, and all be wrong.
-    if tally[NAME, OFF_SCALE] > len(users):
+    if tally["ratings.csv", OFF_SCALE] > len(users):
         raise MovierecError(f"Most ratings in {source} are not from 0.5 to 5. Rescale them.")
     if not _in_order(users, films):
         latest = _latest(users, films, times, len(movie_ids))
         if repeats := len(users) - len(latest):
-            tally[NAME, REPEATED] = repeats
+            tally["ratings.csv", REPEATED] = repeats
         users, films, stars, times = users[latest], films[latest], stars[latest], times[latest]
     starts = np.flatnonzero(np.concatenate([[True], users[1:] != users[:-1], [True]]))
     user_ids = users[starts[:-1]].astype(np.int64)
@@ -179,9 +179,9 @@ def _usable(chunk: pd.DataFrame, movie_ids: "pd.Index[int]", tally: Tally) -> li
         UNKNOWN_FILM: films < 0,
         OFF_SCALE: ~((stars >= 0.5) & (stars <= 5)),
     }
-    kept = tally.sift(NAME, faults)
+    kept = tally.sift("ratings.csv", faults)
     times = _seconds(chunk["timestamp"])
-    tally.sift(NAME, {UNDATED: kept & (times < 0) & chunk["timestamp"].notna().to_numpy()})
+    tally.sift("ratings.csv", {UNDATED: kept & (times < 0) & chunk["timestamp"].notna().to_numpy()})
     return [
         users[kept].astype(np.uint32 if users.max(initial=0) < 2**32 else np.int64),
         films[kept].astype(np.int32),
@@ -192,11 +192,14 @@ def _usable(chunk: pd.DataFrame, movie_ids: "pd.Index[int]", tally: Tally) -> li
 
 def _seconds(column: pd.Series) -> Array:
     """Seconds since 1970, or -1."""
-    seconds = whole_numbers(column)
-    if column.dtype.kind not in "iuf":
-        dates = pd.to_datetime(texts(column), format="ISO8601", errors="coerce", utc=True)
-        stamps = dates.dt.tz_localize(None).to_numpy("datetime64[s]").astype(np.int64)
-        seconds = np.where(seconds < 0, stamps, seconds)
+    if column.dtype.kind in "iuf":
+        seconds = whole_numbers(column)
+    else:
+        dates = pd.to_datetime(column, format="ISO8601", errors="coerce", utc=True)
+        seconds = dates.dt.tz_localize(None).to_numpy("datetime64[s]").astype(np.int64)
+        # A number may pass for a year.
+        undated = (seconds < 0) | (column.str.len() < len("1970-01-01")).to_numpy()
+        seconds[undated] = whole_numbers(column[undated])
     return np.where((seconds >= 0) & (seconds < 2**32), seconds, -1)
 
 

@@ -1,8 +1,7 @@
 """Tables too large to hold as text, read a chunk at a time however they were saved."""
 
-import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
@@ -12,13 +11,11 @@ from msgspec import Struct
 from movierec.arrays import Array
 from movierec.datasets.sources import Source
 from movierec.errors import MovierecError
-from movierec.text import detect
+from movierec.text import Row, detect, find_header, find_separator, top_rows
 
 SAMPLE_BYTES = 8 << 20  # the whole of any movies.csv
-HEADER_LINES, HEADER_WIDTH = 20, 10_000
 CHUNK_ROWS = 500_000
 NOT_ASCII = bytes(range(128, 256))
-SEPARATORS = ",;\t|"
 SURPLUS = "surplus cell"
 DOTTED_THOUSANDS, DECIMAL_COMMA = re.compile(r"\b[1-9]\d{0,2}\.\d{3}\b"), re.compile(r'"\d+,\d+"')
 # No thousands mark follows four digits, so this is a whole number written with three decimals.
@@ -40,6 +37,7 @@ class Schema(Struct, frozen=True):
     ) -> Iterator[pd.DataFrame]:
         """The rows that are not blank, with empty cells and absent columns as NaN."""
         source.limit(self.megabytes)
+        source = source.as_csv()
         with source.open() as file:
             head = file.read(SAMPLE_BYTES)
             # A character that the sample cuts in two would make UTF-8 look like something else.
@@ -77,24 +75,27 @@ class Schema(Struct, frozen=True):
         return pd.concat(self.chunks(source), ignore_index=True)
 
     def _header(self, sample: str, source: Source) -> tuple[int, str, list[str]]:
-        """How many lines end with the header, its separator, and a name for each column."""
-        lines = re.split("\r\n?|\n", sample[: HEADER_LINES * HEADER_WIDTH])[:HEADER_LINES]
-        for number, line in enumerate(lines, 1):
-            for separator in SEPARATORS:
-                cells = next(csv.reader([line[:HEADER_WIDTH]], delimiter=separator))
-                headings = [re.sub(r"[\W_]", "", cell.lower()) for cell in cells]
-                if set(self.required) <= set(headings):
-                    return number, separator, self._names(headings, source)
-        raise MovierecError(
-            f"{source} needs a header with the columns {', '.join(self.required)}, but "
-            + (f"starts with {lines[0][:60]!r}." if sample.strip() else "is empty.")
-        )
-
-    def _names(self, headings: Sequence[str], source: Source) -> list[str]:
-        wanted = self.required + self.optional
+        """How many rows end with the header, its separator, and a name for each column."""
+        separator = find_separator(sample, self._fits)
+        rows = top_rows(sample, separator)
+        if (header := find_header(rows, self._fits)) is None:
+            first = sample.strip()[:60].splitlines()
+            raise MovierecError(
+                f"{source} needs a header with the columns {', '.join(self.required)}, but "
+                + (f"starts with {first[0]!r}." if first else "is empty.")
+            )
+        headings, wanted = _keys(rows[header]), self.required + self.optional
         if twice := [name for name in wanted if headings.count(name) > 1]:
             raise MovierecError(f"{source} has two columns called {twice[0]}. Remove one.")
-        return [name if name in wanted else str(place) for place, name in enumerate(headings)]
+        names = [name if name in wanted else str(place) for place, name in enumerate(headings)]
+        return header + 1, separator, names
+
+    def _fits(self, row: Row) -> bool:
+        return set(self.required) <= set(_keys(row))
+
+
+def _keys(row: Row) -> list[str]:
+    return [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
 
 
 def numbers(column: pd.Series) -> Array:

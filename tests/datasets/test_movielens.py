@@ -203,3 +203,51 @@ def test_ctrl_c_does_not_wait_for_the_whole_genome(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         read_movielens(write_folder(tmp_path / "ml", {"genome-scores.csv": scores}), report)
     assert len(chunks) < 500
+
+
+def test_kaggles_names_and_dates(tmp_path):
+    names = {"ratings": "rating", "movies": "movie", "links": "link", "tags": "tag"}
+    dated = HEADER + "".join(
+        f"{user},{film},{stars},1970-01-01 00:{time // 60}:{time % 60:02}\n"
+        for user, film, stars, time in RATINGS
+    )
+    for path in [*write_folder(tmp_path, {"ratings.csv": dated}).iterdir()]:
+        path.rename(path.with_stem(names.get(path.stem, path.stem.replace("-", "_"))))
+    dataset = read_movielens(tmp_path).dataset
+    assert ratings_of(dataset) == RATINGS
+    assert dataset.listing.imdb_ids.tolist() == [101, 103, 0]
+    assert (len(dataset.tags.tags), len(dataset.genome.films)) == (3, 1)
+
+
+FLAGS = "|0|0|0|0|1|1" + "|0" * 13
+OLD_EDITIONS = {
+    "ml-100k": {
+        "u.data": "9\t3\t5\t3000\n5\t1\t4.5\t1000\n5\t3\t2\t2000\n",
+        "u.item": f'1|Café: 1, 2 (1985)|01-Jan-1985||x{FLAGS}\n3|"Big" Bay (1999)|||x{FLAGS}\n',
+        "u1.base": "",
+    },
+    "ml-1m": {
+        "ratings.dat": "5::1::4.5::1000\n5::3::2::2000\n9::3::5::3000\n",
+        "movies.dat": '1::Café: 1, 2 (1985)::Children\'s|Comedy\n3::"Big" Bay (1999)::Comedy\n',
+        "tags.dat": '5::1::"so, so::1\n',
+    },
+}
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+@pytest.mark.parametrize("edition", OLD_EDITIONS)
+def test_old_editions_as_grouplens_packs_them(tmp_path, edition, encoding):
+    with zipfile.ZipFile(path := tmp_path / f"{edition}.zip", "w") as archive:
+        for name, text in OLD_EDITIONS[edition].items():
+            archive.writestr(f"{edition}/{name}", text.encode(encoding))
+    reading = read_movielens(path)
+    listing = reading.dataset.listing
+    assert (ratings_of(reading.dataset), reading.unusable) == (RATINGS, {})
+    assert listing.titles.tolist() == ["Café: 1, 2", '"Big" Bay']
+    assert listing.genres_of(0) == ["Children", "Comedy"]
+
+
+def test_one_file_of_an_old_edition_is_not_called_damaged(tmp_path):
+    (path := tmp_path / "ratings.dat").write_text("5::1::4::1000\n")
+    with pytest.raises(MovierecError, match="is one file"):
+        read_movielens(path)
