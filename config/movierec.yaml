@@ -15,6 +15,7 @@ rbm:
   weight_decay: 0.3
 
 download_url: https://files.grouplens.org/datasets/movielens/
+imdb_url: https://datasets.imdbws.com/
 
 # Relative to the home, which is the folder above this one.
 paths:

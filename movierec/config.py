@@ -17,6 +17,7 @@ Neighbours = Annotated[int, Meta(ge=1, le=500)]
 Epochs = Annotated[int, Meta(ge=0, le=10_000)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
 Place = Annotated[str, Meta(pattern=r"^[^\0]+$")]
+Url = Annotated[str, Meta(pattern="^https?://")]
 
 
 class Section(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,9 +46,8 @@ class Config(Section, frozen=True):
     top: Count | Literal["all"] = 25
     content_k: Neighbours = 40
     user_k: Neighbours = 40
-    download_url: Annotated[str, Meta(pattern="^https?://")] = (
-        "https://files.grouplens.org/datasets/movielens/"
-    )
+    download_url: Url = "https://files.grouplens.org/datasets/movielens/"
+    imdb_url: Url = "https://datasets.imdbws.com/"
     paths: Paths = Paths()
     rbm: RbmSettings = RbmSettings()
 

@@ -7,7 +7,6 @@ from movierec.config import read_config
 from movierec.errors import MovierecError
 
 CONFIG = Path("config", "movierec.yaml")
-STAGING = ".download"  # inside the MovieLens folder, while a download lasts
 STARTER = Path(__file__).with_name("starter")
 STARTER_DATA = STARTER / "ml-latest-small.zip"
 STARTER_MODEL = STARTER / "model.pkl.xz"

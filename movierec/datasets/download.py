@@ -1,58 +1,140 @@
-"""Fetching a MovieLens edition: the only code that uses the network."""
+"""Fetching files: the only code that uses the network.
 
+A transfer goes to a hidden file, from which a later one resumes, and is renamed once it is whole.
+"""
+
+import hashlib
 import re
-import shutil
+import time
 from collections.abc import Callable
+from contextlib import suppress
+from http import HTTPStatus
 from pathlib import Path
 
-import pooch
+import msgspec
 import requests
+import urllib3
 
 from movierec.errors import MovierecError
-from movierec.home import STAGING
 
-RETRIES = 2
+PAUSES = (1, 2)  # seconds before each further try of a transfer that has got no further
 TIMEOUT_SECONDS = 30
 CHUNK_BYTES = 1 << 16
 
+Progress = Callable[[float], None]
 
-def download(edition: str, base_url: str, folder: Path, report: Callable[[float], None]) -> Path:
-    """The edition's zip in `folder`, known to be whole. No file that is there is replaced."""
-    pooch.get_logger().setLevel("ERROR")
-    base_url, name = f"{base_url.rstrip('/')}/", f"{edition}.zip"
-    staging = folder / STAGING
-    staging.mkdir(parents=True, exist_ok=True)
-    try:
-        checksum = _checksum(_fetch(base_url, f"{name}.md5", None, staging, lambda _: None), name)
-        for path in (folder / name, folder / f"{edition}-{checksum[:8]}.zip"):
-            if not path.exists():
-                return _fetch(base_url, name, f"md5:{checksum}", staging, report).rename(path)
-            if pooch.file_hash(path, "md5") == checksum:
+
+class DownloadError(MovierecError):
+    def __init__(self, url: str, cause: str) -> None:
+        super().__init__(f"Cannot download {url}: {cause}.")
+
+
+class Version(msgspec.Struct, frozen=True):
+    """What tells one issue of a served file from the next. Servers may give any part, or none."""
+
+    etag: str = ""
+    modified: str = ""
+    size: int = 0
+
+    @classmethod
+    def served(cls, response: requests.Response) -> "Version":
+        headers = response.headers
+        size = headers.get("Content-Range", headers.get("Content-Length", "")).rpartition("/")[2]
+        etag, modified = headers.get("ETag", ""), headers.get("Last-Modified", "")
+        return cls(etag, modified, int(size) if size.isdecimal() else 0)
+
+    @classmethod
+    def stored(cls, path: Path) -> "Version":
+        if path.exists():
+            with suppress(OSError, msgspec.DecodeError):
+                return msgspec.json.decode(_version_file(path).read_bytes(), type=cls)
+        return cls()
+
+
+def mirror(url: str, path: Path, progress: Progress) -> None:
+    """Make `path` a copy of the served file, unless the server says that it still is one."""
+    if partial := _fetch(url, path, progress, Version.stored(path)):
+        _version_file(path).unlink(missing_ok=True)
+        partial.replace(path)
+        _version_file(partial).replace(_version_file(path))
+
+
+def download_edition(url: str, folder: Path, progress: Progress) -> Path:
+    """A MovieLens zip in `folder`, known to be whole. No file that is there is replaced."""
+    usual = folder / url.rpartition("/")[2]
+    checksum = _published_checksum(f"{url}.md5", usual.with_suffix(".md5"))
+    for path in (usual, usual.with_stem(f"{usual.stem}-{checksum[:8]}")):
+        if path.exists():
+            if _md5(path) == checksum:
                 return path
-        raise MovierecError(f"{path} is in the way, and is not the published {name}. Move it.")
+        elif partial := _fetch(url, path, progress):
+            whole = _md5(partial) == checksum
+            if whole:
+                partial.rename(path)
+            _discard(partial)
+            if not whole:
+                raise DownloadError(url, "what arrived does not match the published checksum")
+            return path
+    raise MovierecError(f"{path} is in the way, and is not the published {usual.name}. Move it.")
+
+
+def _published_checksum(url: str, path: Path) -> str:
+    _discard(_partial_file(path))
+    try:
+        fetched = _fetch(url, path, lambda _: None)
+        digits = fetched and re.search(rb"\b[0-9a-f]{32}\b", fetched.read_bytes().lower())
     finally:
-        shutil.rmtree(staging, ignore_errors=True)
-
-
-def _checksum(path: Path, name: str) -> str:
-    digits = re.search(rb"\b[0-9a-f]{32}\b", path.read_bytes().lower())
+        _discard(_partial_file(path))
     if not digits:
-        raise MovierecError(f"The server's {path.name} holds no checksum. {_by_hand(name)}")
+        raise DownloadError(url, "it holds no checksum")
     return digits[0].decode()
 
 
-def _fetch(
-    base_url: str, name: str, checksum: str | None, folder: Path, report: Callable[[float], None]
-) -> Path:
-    store = pooch.Pooch(folder, base_url, {name: checksum}, retry_if_failed=RETRIES)
-    downloader = pooch.HTTPDownloader(_Bar(report), CHUNK_BYTES, timeout=TIMEOUT_SECONDS)
-    try:
-        return Path(store.fetch(name, downloader=downloader))
-    except (requests.RequestException, ValueError) as error:
-        by_hand = _by_hand(base_url + name.removesuffix(".md5"))
-        raise MovierecError(
-            f"Cannot download {base_url}{name}: {_cause(error)}.\n{by_hand}"
-        ) from error
+def _fetch(url: str, path: Path, progress: Progress, held: Version | None = None) -> Path | None:
+    """The hidden file beside `path`, now whole; or None if the version `held` is still served."""
+    partial, furthest, pauses = _partial_file(path), 0, iter(PAUSES)
+    while True:
+        try:
+            return partial if _transfer(url, partial, progress, held or Version()) else None
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            if _size(partial) > furthest:
+                furthest, pauses = _size(partial), iter(PAUSES)
+            if (pause := next(pauses, None)) is None:
+                raise DownloadError(url, _cause(error)) from error
+            time.sleep(pause)
+        except OSError as error:
+            _discard(partial)  # or a full disk would stay full
+            raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def _transfer(url: str, partial: Path, progress: Progress, held: Version) -> bool:
+    done = _size(partial)
+    headers = {
+        "Accept-Encoding": "identity",
+        "If-None-Match": held.etag,
+        "If-Modified-Since": "" if held.etag else held.modified,
+        "Range": f"bytes={done}-" if done else "",
+    }
+    headers = {name: value for name, value in headers.items() if value}
+    with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+        status, version = response.status_code, Version.served(response)
+        if status == HTTPStatus.NOT_MODIFIED:
+            _discard(partial)
+            return False
+        resumed = status == HTTPStatus.PARTIAL_CONTENT
+        too_long = status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE
+        if done and (too_long or (resumed and version != Version.stored(partial))):
+            partial.unlink()  # it is the start of an earlier version
+            return _transfer(url, partial, progress, held)
+        response.raise_for_status()
+        partial.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("ab" if resumed else "wb") as file:
+            _version_file(partial).write_bytes(msgspec.json.encode(version))
+            for chunk in response.raw.stream(CHUNK_BYTES, decode_content=False):
+                file.write(chunk)
+                progress(file.tell() / version.size if version.size else 0)
+    progress(1)
+    return True
 
 
 def _cause(error: Exception) -> str:
@@ -64,29 +146,30 @@ def _cause(error: Exception) -> str:
             return f"the server's certificate is not valid ({reason[1].strip()})"
         case requests.HTTPError(response=response) if response is not None:
             return f"the server answered {response.status_code} {response.reason}"
-        case requests.exceptions.ChunkedEncodingError():
-            return "the connection was cut"
         case requests.RequestException():
             return "the server cannot be reached"
         case _:
-            return "what arrived does not match the published checksum"
+            return "the connection was cut"
 
 
-def _by_hand(zip_file: str) -> str:
-    return f"Try later, or fetch {zip_file} another way and run `movierec ingest THE_ZIP`."
+def _partial_file(path: Path) -> Path:
+    return path.with_name(f".{path.name}.part")
 
 
-class _Bar:
-    """What pooch expects of a progress bar."""
+def _version_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.json")
 
-    def __init__(self, report: Callable[[float], None]) -> None:
-        self.report, self.total, self.done = report, 0, 0
 
-    def update(self, size: int) -> None:
-        self.done += size
-        self.report(self.done / self.total if self.total else 0)
+def _discard(partial: Path) -> None:
+    for path in (partial, _version_file(partial)):
+        with suppress(OSError):
+            path.unlink()
 
-    def reset(self) -> None:
-        self.done = 0
 
-    close = reset
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _md5(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "md5").hexdigest()

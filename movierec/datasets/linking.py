@@ -22,10 +22,9 @@ def link_listing(listing: Listing, imdb: Imdb) -> tuple[Array, Array]:
     lost = np.flatnonzero(
         unknown & (listing.originals == np.arange(len(listing))) & imdb.votes.any()
     )
-    titles = [parse_title(listing.listed_titles[film]) for film in lost]
-    of_twin[lost] = _by_title(
-        titles, [genre_bits(listing.genres_of(film)) for film in lost], imdb, rows
-    )
+    titles = [parse_title(listing.listed_titles[film]) for film in lost.tolist()]
+    genres = [genre_bits(listing.genres_of(film)) for film in lost.tolist()]
+    of_twin[lost] = _by_title(titles, genres, imdb, rows)
     imdb_ids, found = listing.imdb_ids.copy(), lost[of_twin[lost] >= 0]
     imdb_ids[found] = imdb.imdb_ids[of_twin[found]]
     return np.where(rows < 0, of_twin[listing.originals], rows), imdb_ids

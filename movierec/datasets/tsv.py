@@ -3,6 +3,7 @@
 Rows are chosen and parsed as bytes, by NumPy. Making strings of them takes ten times as long.
 """
 
+import gzip
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -129,7 +130,7 @@ def read_tsv(
                 tally.sift(path.name.removesuffix(".gz"), faults)
                 report(stored.tell() / path.stat().st_size)
                 yield part
-        except (UnicodeError, EOFError, zlib_ng.error, gzip_ng.BadGzipFile) as error:
+        except (UnicodeError, EOFError, zlib_ng.error, gzip.BadGzipFile) as error:
             raise DamagedError(path) from error
 
 

@@ -1,0 +1,146 @@
+"""Putting a data set or film metadata in a home. Each step returns notes on what it did.
+
+The readers are imported late, so that help and the menu do not wait for pandas.
+"""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from movierec.catalog.films import Kind
+from movierec.datasets.dataset import DATASET
+from movierec.datasets.metadata import IMDB, OMDB, imdb_path, omdb_path, stored_omdb
+from movierec.datasets.tally import Report, Tally, quietly
+from movierec.errors import MovierecError, UsageError, count
+from movierec.home import Home, expanded
+from movierec.storage import mapped
+from movierec.storage.atomic import exclusive
+from movierec.workspace import Workspace
+
+DEFAULT_EDITION = "ml-latest"
+EDITIONS = {
+    "ml-latest": "about 335 MB: 34 million ratings of 87,000 films, with the tag genome",
+    "ml-32m": "about 240 MB: 32 million ratings of 88,000 films",
+    "ml-25m": "about 262 MB: 25 million ratings of 62,000 films, with the tag genome",
+    "ml-latest-small": "about 1 MB: 100,000 ratings of 9,700 films",
+}
+MOVIELENS_TERMS = (
+    "MovieLens belongs to GroupLens, University of Minnesota. It is for research and other\n"
+    "non-commercial use, with credit. README.txt in the zip gives the terms in full."
+)
+OWN_TERMS = {"ml-25m": ["ml-25m may not be redistributed, so do not share a model trained on it."]}
+IMDB_CREDIT = "Information courtesy of IMDb (https://www.imdb.com). Used with permission."
+
+
+def ingest(
+    home: Home,
+    path: Path | str | None = None,
+    download: str | None = None,
+    imdb: Path | str | None = None,
+    report: Report = quietly,
+) -> list[str]:
+    """Read a MovieLens folder or zip, or the edition to `download`; and any metadata at `imdb`."""
+    if path and download:
+        raise UsageError("Give a path or `download=`, not both.")
+    if str(path) in EDITIONS and not Path(str(path)).exists():
+        raise MovierecError(f"{path} does not exist. Run `ingest(download={path})`.")
+    metadata = expanded(imdb) if imdb else None
+    if metadata and not metadata.exists():
+        raise MovierecError(f"{metadata} does not exist.")
+    notes = []
+    with exclusive(home.models):
+        if download:
+            path = fetch_edition(home, download, report)
+        if path or not metadata:
+            notes += add_ratings(home, expanded(path or home.movielens), report)
+            notes.append("Next, run `train()`.")
+        if metadata:
+            notes += (add_imdb if metadata.is_dir() else add_omdb)(home, metadata, report)
+        warm_caches(home, report)
+    return notes
+
+
+def edition_notice(edition: str) -> list[str]:
+    """Its size and terms, for showing before it is fetched."""
+    if edition not in EDITIONS:
+        raise UsageError(f"`download=` takes one of {', '.join(EDITIONS)}, not {edition!r}.")
+    return [f"{edition} is {EDITIONS[edition]}.", MOVIELENS_TERMS, *OWN_TERMS.get(edition, [])]
+
+
+def fetch_edition(home: Home, edition: str, report: Report) -> Path:
+    from movierec.datasets.download import DownloadError, download_edition
+
+    edition_notice(edition)  # refuses one that is unknown
+    url = f"{home.config.download_url.rstrip('/')}/{edition}.zip"
+    try:
+        return download_edition(url, home.movielens, partial(report, f"Downloading {edition}"))
+    except DownloadError as error:
+        raise MovierecError(
+            f"{error}\nTry later, or fetch {url} another way,\n"
+            "and run `ingest(THE_ZIP)` and `train()`."
+        ) from error
+
+
+def add_ratings(home: Home, path: Path, report: Report) -> list[str]:
+    from movierec.datasets.movielens import read_movielens
+
+    ingested = read_movielens(path, report)
+    dataset = ingested.dataset
+    mapped.save(home.dataset, dataset, DATASET)
+    return [
+        *_faults(ingested.unusable),
+        f"Ingested {dataset.name}: {count(len(dataset.ratings.times), 'rating')} "
+        f"by {count(len(dataset.ratings), 'person', 'people')}, "
+        f"{count(len(dataset.listing), 'film')}, {count(len(dataset.tags.films), 'tag')}, "
+        f"genome scores for {count(len(dataset.genome.films), 'film')}.",
+        *OWN_TERMS.get(dataset.name, []),
+    ]
+
+
+def add_omdb(home: Home, path: Path, report: Report) -> list[str]:
+    from movierec.datasets.omdb import read_omdb
+
+    tally = Tally()
+    films = read_omdb(path, tally, partial(report, "Finding plot keywords"))
+    mapped.save(omdb_path(home), stored_omdb(home).adding(films), OMDB)
+    plots = count(sum(bool(film.plot) for film in films), "plot")
+    return [*_faults(tally), f"Added metadata for {count(len(films), 'film')}, with {plots}."]
+
+
+def add_imdb(home: Home, folder: Path, report: Report) -> list[str]:
+    from movierec.datasets.imdb import read_imdb
+
+    tally = Tally()
+    imdb = read_imdb(folder, tally, report)
+    mapped.save(imdb_path(home), imdb, IMDB)
+    films = imdb.kinds != Kind.NOT_A_FILM
+    voted, directed, cast = (
+        np.count_nonzero(values[films])
+        for values in (imdb.votes, imdb.directors.rows.sizes, imdb.actors.rows.sizes)
+    )
+    unranked = ["Without the votes of title.ratings.tsv.gz, none of them is added to lists."]
+    return [
+        *_faults(tally),
+        f"Added {count(int(films.sum()), 'film')} from IMDb: "
+        f"{voted:,} with votes, {directed:,} with directors, {cast:,} with a cast.",
+        *([] if voted else unranked),
+        IMDB_CREDIT,
+    ]
+
+
+def warm_caches(home: Home, report: Report) -> None:
+    """So that the first answer is as quick as the rest."""
+    report("Preparing the catalogue", 0)
+    # A model that cannot be read is about to be replaced, or else the first answer says so.
+    with suppress(MovierecError):
+        workspace = Workspace(home)
+        _ = workspace.matcher.index, workspace.scorer
+    report("Preparing the catalogue", 1)
+
+
+def _faults(tally: Tally) -> list[str]:
+    return [
+        f"{file}: {count(rows, 'row')} {fault}." for (file, fault), rows in sorted(tally.items())
+    ]
