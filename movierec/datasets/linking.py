@@ -1,16 +1,34 @@
 """Which entries of MovieLens, IMDb and OMDb are the same film: by id, or else by title and year."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from movierec.arrays import Array, lookup, top_k
 from movierec.catalog.films import Catalog, Kind, Listing
 from movierec.catalog.matching import Matcher, Query
-from movierec.catalog.titles import Title, bare_words, parse_title
+from movierec.catalog.titles import PART, Title, forms, parse_title
 from movierec.datasets.metadata import Facts, Imdb, genre_bits
 
 MOST_CANDIDATES = 200_000  # the best-known titles, which go down to about a hundred votes
+SURE = 3  # doubts add up, and up to this many are borne
+
+
+class _Sought:
+    """A film to find by its title."""
+
+    def __init__(self, title: Title, genres: Sequence[str], unknown_id: int) -> None:
+        self.title, self.genres, self.has_id = title, genre_bits(genres), bool(unknown_id)
+
+    def doubt(self, imdb: Imdb, row: int) -> int:
+        """Of an entry that has its title."""
+        dating = (self.title.year - int(imdb.years[row])) ** 2 if self.title.year else 2
+        genres = int(imdb.genres[row])
+        unlike = bool(self.genres and genres and not self.genres & genres)
+        spin_off = bool(imdb.kinds[row] == Kind.NOT_A_FILM)
+        # An id that IMDb's files lack may be stale, or may be that of an obscure namesake.
+        return dating + unlike + 2 * spin_off + 2 * self.has_id
 
 
 def link_listing(listing: Listing, imdb: Imdb) -> tuple[Array, Array]:
@@ -22,9 +40,11 @@ def link_listing(listing: Listing, imdb: Imdb) -> tuple[Array, Array]:
     lost = np.flatnonzero(
         unknown & (listing.originals == np.arange(len(listing))) & imdb.votes.any()
     )
-    titles = [parse_title(listing.listed_titles[film]) for film in lost.tolist()]
-    genres = [genre_bits(listing.genres_of(film)) for film in lost.tolist()]
-    of_twin[lost] = _by_title(titles, genres, imdb, rows)
+    sought = [
+        _Sought(parse_title(listing.listed_titles[at]), listing.genres_of(at), listing.imdb_ids[at])
+        for at in lost.tolist()
+    ]
+    of_twin[lost] = _by_title(sought, imdb, taken=rows)
     imdb_ids, found = listing.imdb_ids.copy(), lost[of_twin[lost] >= 0]
     imdb_ids[found] = imdb.imdb_ids[of_twin[found]]
     return np.where(rows < 0, of_twin[listing.originals], rows), imdb_ids
@@ -46,8 +66,10 @@ def link_omdb(omdb: list[Facts], listing: Listing, imdb: Imdb, linked: Array) ->
     films[rest] = [match.film for match in matcher.match(queries)]
 
     rest = np.flatnonzero((films < 0) & (rows < 0))
-    titles = [parse_title(omdb[at].title, omdb[at].year) for at in rest]
-    rows[rest] = _by_title(titles, [genre_bits(omdb[at].genres) for at in rest], imdb, rows)
+    sought = [
+        _Sought(parse_title(omdb[at].title, omdb[at].year), omdb[at].genres, ids[at]) for at in rest
+    ]
+    rows[rest] = _by_title(sought, imdb, taken=rows)
     owners = len(listing) + np.arange(len(imdb.imdb_ids))
     owners[linked[linked >= 0]] = listing.originals[linked >= 0]
     films[(films < 0) & (rows >= 0)] = owners[rows[(films < 0) & (rows >= 0)]]
@@ -59,24 +81,24 @@ def link_omdb(omdb: list[Facts], listing: Listing, imdb: Imdb, linked: Array) ->
     return described
 
 
-def _by_title(titles: list[Title], genres: list[int], imdb: Imdb, taken: Array) -> list[int]:
-    """For each title, the best-known row of its name, year and genres that is not taken; or -1."""
+def _by_title(sought: list[_Sought], imdb: Imdb, taken: Array) -> list[int]:
+    """For each film, the least doubtful row of those that are not taken; or -1."""
     askers = defaultdict(list)
-    for at, title in enumerate(titles):
-        for name in (title.name, *title.aliases):
-            askers[bare_words(name)].append(at)
-    years = [title.year + off for title in titles if title.year for off in (-1, 0, 1)]
-    votes = np.where(np.isin(imdb.years, years) & (imdb.kinds == Kind.FILM), imdb.votes, 0)
+    for at, film in enumerate(sought):
+        for form, doubt in forms(film.title).items():
+            askers[form].append((at, doubt))
+    votes = imdb.votes * bool(sought)
     votes[taken[taken >= 0]] = 0
-    pairs = [
-        (apart, -int(votes[row]), row, at)
-        for row in top_k(votes, MOST_CANDIDATES)[: np.count_nonzero(votes)].tolist()
-        for name in filter(None, (imdb.titles[row], imdb.original_titles[row]))
-        for at in askers.get(bare_words(name), ())
-        if (apart := abs(titles[at].year - int(imdb.years[row]))) <= 1
-        if genres[at] & int(imdb.genres[row]) or not (genres[at] and imdb.genres[row])
-    ]
-    rows, used = [-1] * len(titles), set()
+    pairs = []
+    for row in top_k(votes, MOST_CANDIDATES)[: np.count_nonzero(votes)].tolist():
+        title = Title(imdb.titles[row], int(imdb.years[row]), (imdb.original_titles[row],))
+        for form, own_doubt in forms(title).items():
+            for at, doubt in askers.get(form, ()):
+                parts = (doubt == PART) + (own_doubt == PART)
+                total = 2 * parts + sought[at].doubt(imdb, row)
+                if total <= SURE:
+                    pairs.append((total, -votes[row], row, at))
+    rows, used = [-1] * len(sought), set()
     for *_, row, at in sorted(pairs):
         if rows[at] < 0 and row not in used:
             rows[at] = row

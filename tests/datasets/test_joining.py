@@ -71,10 +71,10 @@ def test_only_films_that_are_out_are_offerable(joined):
 
 
 def test_genres_take_the_listings_names_and_further_ones_follow(joined):
-    catalog = joined({"movies.csv": MOVIELENS["movies.csv"] + "9,Old (1950),Children's\n"})
+    catalog = joined({"movies.csv": MOVIELENS["movies.csv"] + "9,Old (1950),Children\n"})
     assert catalog.genre_names[-2:] == ("Music", "Sport")
     assert catalog.genres_of(0) == ["Comedy", "Romance", "Music"]
-    assert catalog.genres_of(catalog.covered) == ["Children's", "Sport"]
+    assert catalog.genres_of(catalog.covered) == ["Children", "Sport"]
 
 
 @pytest.mark.parametrize(
@@ -106,10 +106,21 @@ def test_a_stale_or_missing_id_makes_no_twin(joined, links):
     assert catalog.titles.tolist().count("Known") == 1
 
 
-@pytest.mark.parametrize("namesake", ["Known (2010),Children", "Known (2020),Horror"])
-def test_a_namesake_of_another_year_or_genre_is_another_film(joined, namesake):
-    catalog = joined({"movies.csv": f"{MOVIELENS['movies.csv']}9,{namesake}\n"})
-    assert catalog.titles.tolist().count("Known") == 2
+@pytest.mark.parametrize(
+    ("listed", "imdb_id", "same"),
+    [
+        ("Known (2020),Horror", 777, True),
+        ("Known (2021),Horror", 777, False),
+        ("Known: The Making (2020),Children", 777, False),
+        ("Known: The Movie (2020),Children", "", True),
+        ("Known,Children", "", True),
+        ("Known (2018),Children", "", False),
+    ],
+)
+def test_a_film_with_an_id_of_its_own_needs_more_evidence(joined, listed, imdb_id, same):
+    movies, links = MOVIELENS["movies.csv"], MOVIELENS["links.csv"]
+    catalog = joined({"movies.csv": f"{movies}9,{listed}\n", "links.csv": f"{links}9,{imdb_id},\n"})
+    assert (catalog.imdb_ids[3] == 301) == same
 
 
 def test_omdb_joins_by_id_or_title_and_adds_its_own_films(joined):
@@ -131,3 +142,8 @@ def test_omdb_joins_by_id_or_title_and_adds_its_own_films(joined):
     # The two directors called Ann One stay apart.
     assert catalog.directors.names_of(1) == catalog.directors.names_of(3) == ["Ann One"]
     assert catalog.directors.rows.row(1)[0] != catalog.directors.rows.row(3)[0]
+
+
+def test_a_series_is_recognised_in_a_data_set_without_links(joined):
+    movies = MOVIELENS["movies.csv"] + "9,Serial (2023),Drama\n"
+    assert joined({"movies.csv": movies, "links.csv": None}).kinds[3] == Kind.NOT_A_FILM
