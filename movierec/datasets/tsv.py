@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO, TypeVar, cast
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -25,6 +25,7 @@ MOST_DIGITS = 9
 PADDING = bytes(32)  # so that looking ahead from the last cell stays inside the block
 TAB, NEWLINE, ZERO = b"\t\n0"
 RAGGED = "skipped: it has more or fewer cells than the header"
+DAMAGE = (UnicodeError, EOFError, gzip.BadGzipFile, cast(type[Exception], zlib_ng.error))
 
 Part = TypeVar("Part")
 
@@ -130,7 +131,7 @@ def read_tsv(
                 tally.sift(path.name.removesuffix(".gz"), faults)
                 report(stored.tell() / path.stat().st_size)
                 yield part
-        except (UnicodeError, EOFError, zlib_ng.error, gzip.BadGzipFile) as error:
+        except DAMAGE as error:
             raise DamagedError(path) from error
 
 
