@@ -2,34 +2,53 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
-from movierec.arrays import Array, lookup, top_k
-from movierec.catalog.films import Catalog
-from movierec.catalog.index import TitleIndex, lookalikes, misspellings
+from movierec.arrays import Array
+from movierec.catalog.films import Catalog, Kind
+from movierec.catalog.index import (
+    FAMOUS,
+    TitleIndex,
+    fame,
+    lookalikes,
+    misspellings,
+    names_of,
+)
 from movierec.catalog.titles import (
+    ALIAS,
     LOOSE,
     PART,
-    WHOLE,
+    SHORT_TITLE,
+    UNBRANDED,
     Title,
     bare_words,
+    forms,
+    is_other_work,
     parse_title,
     split_bare_year,
 )
 
-# Doubts add up. Up to SURE a film is taken; up to POSSIBLE it is only a candidate.
-SUSPECT, SURE, POSSIBLE = 2, 3, 5
-DOUBT_BY_YEARS_APART = np.array([0, SUSPECT, POSSIBLE, POSSIBLE + 1])
-SHORT_TITLE = 12  # characters; shorter ones often have namesakes, or are a letter from another
-# Of several candidates, one is meant if it has this many times the ratings, and more besides.
-FAME_RATIO, FAME_MARGIN = 10, 10
-WELL_KNOWN = 5000
+# A film's score is the logarithm of its fame less these costs, so 1 is a factor of ten.
+COST_OF_TITLE = np.array(
+    [0, 0.3, 1.3, 1.3, 3.0]
+)  # by how far the shared form is from the given title
+COST_OF_FILM = np.array([0, 0.3, 0.5, 1.0, 2.0])  # and from the film's
+COST_OF_YEARS = np.array([0, 0.8, 3.0, 3.0])  # by years apart
+COST_OF_SERIES = 1.0  # since people list films
+LEAD, LEAD_WITH_YEAR = 1.0, 0.25  # that the best score needs over the next
+LEAST_SHOWN = 3.0  # how far behind the best a film is still offered to someone who typed its title
+LETTERS_A_SLIP, LETTERS_A_SLIP_WITH_YEAR = 10, 7
+OBSCURE = 2  # ratings
+WELL_KNOWN = 5000  # films
 SUGGESTIONS = 5
 
+DOUBLED = re.compile(r"(.)(?=\1)")
 TYPED_ID = re.compile(r"id: ?(?P<movie>\d{1,9})|(?:\S*/)?tt(?P<imdb>\d{5,9})(?:[/?]\S*)?", re.I)
 
 
@@ -41,8 +60,18 @@ class Query(Struct, frozen=True):
 
 class Match(Struct, frozen=True):
     film: int = -1
-    candidates: tuple[int, ...] = ()  # best-known first; without a film, the title is ambiguous
+    candidates: tuple[int, ...] = ()  # the likeliest first; without a film, the title is ambiguous
     too_new: bool = False
+    not_a_film: bool = False
+    maybe_newer: bool = False  # it has no year, and fits only a film that hardly anyone rated
+
+
+class Candidate(NamedTuple):
+    film: int
+    score: float
+    cost: float
+    sure: bool  # False if it fits too loosely to be taken
+    abridged: bool = False  # it fits only without some of its words, or of those given
 
 
 class Matcher:
@@ -54,141 +83,191 @@ class Matcher:
     def index(self) -> TitleIndex:
         return self._open_index() if self._open_index else TitleIndex.of(self.catalog)
 
-    @cached_property
-    def _words(self) -> Array:
-        return np.array(self.index.words.tolist(), object)
-
     def by_imdb(self, ids: Array) -> Array:
         """The film with each IMDb id, or -1."""
-        return self._by_id(self.catalog.imdb_ids, ids)
+        return self.index.imdb.find(ids) if ids.any() else np.full(len(ids), -1)
 
     def by_tmdb(self, ids: Array) -> Array:
         """The film with each TMDB id, or -1."""
-        return self._by_id(self.catalog.tmdb_ids, ids)
+        return self.index.tmdb.find(ids)
 
     def match(self, queries: Sequence[Query]) -> list[Match]:
         """The film that each query means. A wrong film is worse than none."""
         titles = [self._read(query.title, query.year) for query in queries]
-        last_year = self.catalog.last_year
-        matches = [Match(too_new=title.year > last_year) for title in titles]
-        asked = {at: title for at, title in enumerate(titles) if title.year <= last_year}
-        if not asked:
-            return matches
-        unknown_id = np.array([query.has_unknown_id for query in queries])
-        for at, (doubt, films) in self._likeliest(asked, unknown_id).items():
-            matches[at] = self._decide(films, sure=doubt <= SURE)
-            del asked[at]
-        long = {
-            at: title
-            for at, title in asked.items()
-            if len(title.name) >= SHORT_TITLE and not unknown_id[at]
-        }
-        for at, films in self._misspelt(long).items():
-            matches[at] = self._decide(films, sure=True)
-        return matches
+        found = self._candidates(titles, [query.has_unknown_id for query in queries])
+        return [*map(self._decide, queries, titles, found)]
 
     def search(self, text: str) -> list[int]:
-        """The films that fit a title or id as someone typed it, best-known first."""
+        """The films that fit a title or id as someone typed it, the likeliest first.
+
+        Without a year, a film with other words in its title is only for `suggest`.
+        """
         if typed := TYPED_ID.fullmatch(text.strip()):
             find = self.catalog.find if typed["movie"] else self.by_imdb
             films = find(np.array([int(typed["movie"] or typed["imdb"])]))
             return [int(film) for film in films if film >= 0]
         title = self._read(text)
-        years = self.catalog.years
-        for films in self._ever_looser(title):
-            apart = np.where(years[films] * title.year, abs(years[films] - title.year), 1)
-            if (fitting := films[apart <= apart.min(initial=1)]).size:
-                return self._best_known(fitting.tolist())
-        return []
+        [found] = self._candidates([title], [False])
+        found = [each for each in found if each.sure and (title.year or not each.abridged)]
+        found = [each for each in found if self._is_film(each.film)]
+        # Whoever types a year or an article means it.
+        slack = COST_OF_FILM[ALIAS if title.year else LOOSE]
+        return [
+            each.film
+            for each in found
+            if each.cost <= max(found[0].cost, slack) and each.score > found[0].score - LEAST_SHOWN
+        ]
 
     def suggest(self, text: str) -> list[int]:
         """Films whose titles are something like one that fits none."""
-        by_fame = top_k(self.catalog.counts.astype(float))
-        words = bare_words(self._read(text).name)
-        return [int(by_fame[at]) for at in lookalikes(words, self._words[by_fame], SUGGESTIONS)]
+        title = self._read(text)
+        [found] = self._candidates([Title(title.name, 0, title.aliases)], [False])
+        films, words = self.index.by_fame.part(0, FAMOUS)
+        alike = films[lookalikes(bare_words(title.name), words, SUGGESTIONS)].tolist()
+        likely = [each.film for each in found[:SUGGESTIONS] if each.score > 0]
+        return [*filter(self._is_film, dict.fromkeys(likely + alike))][:SUGGESTIONS]
 
-    def _by_id(self, known: Array, ids: Array) -> Array:
-        if not ids.any():
-            return np.full(len(ids), -1)
-        order = np.argsort(known)
-        at = np.where(ids > 0, lookup(known[order], ids), -1)
-        first, last = order[at], order[np.searchsorted(known[order], ids, "right") - 1]
-        # An id that two different films share tells nothing.
-        originals = self.catalog.originals
-        sole = np.where(first == last, first, originals[first])
-        return np.where((at >= 0) & (originals[first] == originals[last]), sole, -1)
+    def may_be_newer(self, film: int) -> bool:
+        """Whether its title, without a year, is as likely to be of a film that came out since."""
+        old = self.catalog.last_year < date.today().year - 1 or film >= self.catalog.known
+        return bool(old and fame(self.catalog, np.array(film)) <= OBSCURE < self._most_fame)
+
+    def fits(self, text: str, film: int) -> bool:
+        """Whether this is one of the film's titles, or an abridgement."""
+        if text in (self.catalog.titles[film], self.catalog.listed_titles[film]):
+            return True
+        own = forms(names_of(self.catalog, film))
+        given = forms(self._read(text)).items()
+        return any(form in own and min(distance, own[form]) < PART for form, distance in given)
+
+    def contradicts(self, query: Query, match: Match, film: int, trusted: bool) -> bool:
+        """Whether a title that does not fit a film names another work, and is no translation."""
+        title, year = self._read(query.title, query.year), self.catalog.years[film]
+        apart = abs(title.year - year) if title.year and year else None
+        if match.not_a_film or (apart and apart > 2 and (match.candidates or not trusted)):
+            return True
+        if match.candidates:
+            named, meant = fame(self.catalog, np.array([match.candidates[0], film]))
+            return bool(named >= meant or named > max(OBSCURE, meant / 100))
+        # The catalogue's titles are English, so an English one is not a translation.
+        words = bare_words(title.name).split()
+        english = "the" in title.name.lower().split() or self._vocabulary.issuperset(words)
+        return english and apart is None and not trusted
+
+    @cached_property
+    def _vocabulary(self) -> set[str]:
+        return set(" ".join(self.index.by_fame.part(0, FAMOUS)[1]).split())
+
+    @cached_property
+    def _most_fame(self) -> float:
+        return float(fame(self.catalog, self.index.by_fame.films[:1]).sum())
+
+    def _is_film(self, film: int) -> bool:
+        return bool(self.catalog.kinds[film] != Kind.NOT_A_FILM)
 
     def _read(self, text: str, year: int = 0) -> Title:
         """Tells "Heat 1995" from "Blade Runner 2049"."""
         title = parse_title(text, year)
         name, bare_year = split_bare_year(title.name)
-        if bare_year and title.year in (0, bare_year) and not len(self.index.hits([title]).films):
-            return parse_title(name, bare_year)
+        if bare_year and title.year in (0, bare_year):
+            whole = self.index.hits([title])
+            if not np.any(np.maximum(whole.title_distances, whole.film_distances) <= LOOSE):
+                return parse_title(name, bare_year)
         return title
 
-    def _likeliest(
-        self, titles: dict[int, Title], unknown_id: Array
-    ) -> dict[int, tuple[int, list[int]]]:
-        """For each title that has possible films: the least doubt, and the films that have it."""
-        hits = self.index.hits(titles.values())
-        asker = np.array([*titles])[hits.titles]
-        years = np.array([title.year for title in titles.values()])[hits.titles]
-        short = np.array([len(t.name) < SHORT_TITLE for t in titles.values()])[hits.titles]
-        film_years = self.catalog.years[hits.films]
-        apart = np.where(film_years > 0, abs(years - film_years), 1) * (years > 0)
-        undated_part = (years == 0) & (hits.film_doubts == PART)
-        spelling = hits.title_doubts + hits.film_doubts
-        twice_off = (spelling > WHOLE) & (apart > 0)
-        suspicions = (
-            short & (undated_part | twice_off),
-            (years == 0) & (hits.title_doubts == PART),
-            unknown_id[asker],
+    def _scores(self, films: Array, costs: Array) -> Array:
+        # Among millions of ratings, a handful is as good as none.
+        floor = 0.5 + self._most_fame / 20_000
+        scores: Array = np.log10(fame(self.catalog, films) + floor) - costs
+        return scores
+
+    def _candidates(self, titles: list[Title], unknown_id: list[bool]) -> list[list[Candidate]]:
+        """For each title, the films that it may mean, the likeliest first."""
+        if not titles:
+            return []
+        catalog, hits = self.catalog, self.index.hits(titles)
+        films, given, own = catalog.originals[hits.films], hits.title_distances, hits.film_distances
+        years = np.array([title.year for title in titles])[hits.titles]
+        short = np.array([len(title.name) < SHORT_TITLE for title in titles])[hits.titles]
+        dated, film_years = years > 0, catalog.years[hits.films]
+        apart = np.where(film_years > 0, abs(years - film_years), 1) * dated
+        series, obscure = catalog.kinds[films] == Kind.NOT_A_FILM, fame(catalog, films) <= OBSCURE
+        costs = COST_OF_TITLE[given] + COST_OF_FILM[own] + COST_OF_YEARS.take(apart, mode="clip")
+        costs += COST_OF_SERIES * (series & ~dated)
+        distance = np.maximum(given, own)
+        abridged, reworded = distance >= UNBRANDED, distance > ALIAS
+        exact = ~reworded & ((apart == 0) | (film_years == 0))
+        doubts = (
+            (apart > 2) | (apart > 1) & (short | reworded | (years >= catalog.last_year)),
+            (given == UNBRANDED) & ~dated,
+            given == PART,  # a prologue or a making-of begins or ends with its film's title
+            (own == PART) & obscure,  # and the other way round
+            abridged & ((apart > 0) | ~dated) & (short | obscure),
+            short & reworded & (apart > 0) & obscure,
+            np.array(unknown_id)[hits.titles] & (costs > COST_OF_YEARS[1] * ~short),
+            # The catalogue ends partway through its last year, so it lacks many films of that year.
+            short & (years == catalog.last_year) & ~exact,
         )
-        dating = DOUBT_BY_YEARS_APART.take(apart, mode="clip")
-        doubts = spelling + dating + SUSPECT * np.sum(suspicions, axis=0)
-        # The catalogue ends partway through its last year, so it lacks many films of that year.
-        maybe_newer = short & (years == self.catalog.last_year) & (doubts > WHOLE)
-        doubts[maybe_newer] = doubts[maybe_newer].clip(min=SURE + 1)
-        least = np.full(len(unknown_id), POSSIBLE)
-        np.minimum.at(least, asker, doubts)
-        best = doubts == least[asker]
-        found: dict[int, tuple[int, list[int]]] = {}
-        for at, doubt, film in np.c_[asker, doubts, hits.films][best].tolist():
-            found.setdefault(at, (doubt, []))[1].append(film)
-        return found
+        possible = (
+            (apart + abridged + short <= 3)
+            & ((given < PART) | (dated & (apart == 0) & (own < PART)))
+            & ((years <= catalog.last_year) | (exact & (apart == 0)))
+        )
+        columns = films, self._scores(films, costs), costs, ~np.any(doubts, axis=0), abridged
+        found: list[list[Candidate]] = [[] for _ in titles]
+        for at, *fields in zip(
+            *(each[possible].tolist() for each in (hits.titles, *columns)), strict=True
+        ):
+            found[at].append(Candidate(*fields))
+        lost = [at for at, own in enumerate(found) if not any(each.sure for each in own)]
+        for at, film in self._misspelt({at: titles[at] for at in lost if not unknown_id[at]}):
+            score = float(self._scores(np.array(film), np.array(0)))
+            found[at] = [each for each in found[at] if each.sure] + [
+                Candidate(film, score, 0, True)
+            ]
+        return [*map(_ranked, found)]
 
-    def _misspelt(self, titles: dict[int, Title]) -> dict[int, list[int]]:
-        """Films of each title's year, or well-known ones if it has none, that it misspells."""
-        by_year = defaultdict(list)
+    def _misspelt(self, titles: dict[int, Title]) -> Iterator[tuple[int, int]]:
+        """Films of a long title's year, or well-known ones if it has none, that it misspells."""
+        by_year: dict[int, dict[int, str]] = defaultdict(dict)
         for at, title in titles.items():
-            by_year[title.year].append(at)
-        found = defaultdict(list)
-        for year, askers in by_year.items():
-            if year:
-                films = np.flatnonzero(self.catalog.years == year)
-            else:
-                films = top_k(self.catalog.counts.astype(float), WELL_KNOWN)
-            typed = [bare_words(titles[at].name) for at in askers]
-            for asker, film in misspellings(typed, self._words[films], letters_a_slip=SHORT_TITLE):
-                found[askers[asker]].append(int(films[film]))
-        return found
+            if len(words := bare_words(title.name)) >= LETTERS_A_SLIP:
+                by_year[title.year][at] = words
+        for year, typed in by_year.items():
+            films, known = (
+                self.index.of_year(year) if year else self.index.by_fame.part(0, WELL_KNOWN)
+            )
+            askers, letters = [*typed], LETTERS_A_SLIP_WITH_YEAR if year else LETTERS_A_SLIP
+            for asker, at in misspellings([*typed.values()], known, letters) if known else ():
+                if year or not self._has_other_words(typed[askers[asker]], known[at]):
+                    yield askers[asker], int(self.catalog.originals[films[at]])
 
-    def _decide(self, films: list[int], sure: bool) -> Match:
-        best, *others = self._best_known(films)
-        counts = self.catalog.counts
-        clear = not others or counts[best] >= FAME_RATIO * int(counts[others[0]]) + FAME_MARGIN
-        return Match(best if sure and clear else -1, (best, *others))
+    def _has_other_words(self, typed: str, known: str) -> bool:
+        """Late Night is no slip for Date Night, but Forest Gump is one for Forrest Gump."""
+        own = {DOUBLED.sub("", word) for word in known.split()}
+        others = {word for word in typed.split() if DOUBLED.sub("", word) not in own}
+        return bool(others) and others <= self._vocabulary
 
-    def _ever_looser(self, title: Title) -> Iterable[Array]:
-        hits = self.index.hits([title])
-        for typed, listed in ((WHOLE, LOOSE), (LOOSE, LOOSE), (LOOSE, PART)):
-            yield hits.films[(hits.title_doubts <= typed) & (hits.film_doubts <= listed)]
-        if title.year:
-            yield hits.films[hits.film_doubts <= LOOSE]
-        if words := bare_words(title.name):
-            yield np.flatnonzero([f" {words} " in f" {other} " for other in self._words])
-            yield np.array([at for _, at in misspellings([words], self._words, 5)], int)
+    def _decide(self, query: Query, title: Title, found: list[Candidate]) -> Match:
+        whole = found and found[0].cost <= COST_OF_YEARS[1] and not title.aliases
+        if not whole and is_other_work(query.title):
+            return Match(not_a_film=True)
+        if not found:
+            return Match(too_new=title.year > self.catalog.last_year)
+        best, *others = [each for each in found if each.score > found[0].score - LEAD]
+        if not self._is_film(best.film) and best.sure:
+            return Match(not_a_film=True)
+        lead = LEAD_WITH_YEAR if title.year else LEAD
+        maybe_newer = not title.year and self.may_be_newer(best.film)
+        rivals = [each for each in others if each.score > best.score - lead]
+        if best.sure and not maybe_newer and not rivals:
+            return Match(best.film, (best.film, *(e.film for e in others if e.cost <= best.cost)))
+        return Match(-1, tuple(each.film for each in (best, *others)), maybe_newer=maybe_newer)
 
-    def _best_known(self, films: list[int]) -> list[int]:
-        originals = {int(self.catalog.originals[film]) for film in films}
-        return sorted(originals, key=lambda film: (-int(self.catalog.counts[film]), film))
+
+def _ranked(found: list[Candidate]) -> list[Candidate]:
+    """Each film once, by the form that fits best."""
+    best: dict[int, Candidate] = {}
+    for candidate in sorted(found, key=lambda each: (-each.score, each.film)):
+        best.setdefault(candidate.film, candidate)
+    return [*best.values()]

@@ -2,43 +2,42 @@
 
 import csv
 import io
+from contextlib import suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError
 from movierec.home import resolved
 from movierec.profiles.files import File
-from movierec.profiles.services import Status, heading_key
-from movierec.profiles.sheets import read_sheets
+from movierec.profiles.services import ANSWERED, Status, heading_key
+from movierec.profiles.sheets import NotAFilmListError, read_sheets
 from movierec.storage.atomic import exclusive, replacing
 from movierec.text import inert
 
 ANSWERS = "my-ratings.csv"
+HEADINGS = ("movie_id", "imdb_id", "title", "year", "status", "rating", "rated_at")
 PATIENCE = 10  # seconds
+
+
+def answers_file(path: Path) -> Path:
+    """`path`, unless a person made that file or saved it in a way that a rewrite would spoil."""
+    names = (path.with_stem(f"{path.stem}-{copy}") if copy > 1 else path for copy in count(1))
+    return next(name for name in names if _rows(name))
 
 
 def save_answer(
     path: Path, catalog: Catalog, film: int, status: Status, stars: float | None = None
 ) -> None:
-    """Add one row to the file, and keep every row and column that it had."""
-    imdb_id = catalog.imdb_ids[film]
-    answer = {
-        "movie_id": str(catalog.movie_ids[film]),
-        "imdb_id": f"tt{imdb_id:07}" if imdb_id else "",
-        "title": catalog.titles[film],
-        "year": str(catalog.years[film] or ""),
-        "status": status.name.lower(),
-        "rating": "" if stars is None else f"{stars:g}",
-        "rated_at": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-    }
+    """Add one row to `answers_file(path)`, and keep every row and column that it had."""
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    answer = *_names(catalog, film), status.name.lower(), f"{stars:g}" if stars else "", now
+    cells = dict(zip(map(heading_key, HEADINGS), answer, strict=True))
     with exclusive(path.parent, PATIENCE):
-        rows = _rows(path) or [[*answer]]
-        headings = next((row for row in rows if "movieid" in map(heading_key, row)), None)
-        if headings is None:
-            raise MovierecError(f"{path} has no movie_id column. Give that file another name.")
-        cells = {heading_key(heading): cell for heading, cell in answer.items()}
-        headings += [name for name in answer if heading_key(name) not in map(heading_key, headings)]
+        rows = _rows(path := answers_file(path))
+        headings = next(filter(_is_header, rows))
+        headings += [new for new in HEADINGS if heading_key(new) not in map(heading_key, headings)]
         rows.append([cells.get(heading_key(heading), "") for heading in headings])
         text = io.StringIO()
         csv.writer(text).writerows(map(inert, row) for row in rows)
@@ -47,21 +46,38 @@ def save_answer(
 
 
 def take_back(path: Path, catalog: Catalog, film: int) -> None:
-    """Remove the file's last row, which `save_answer` must have written for this film.
+    """Remove the last row, which `save_answer` must have written for this film.
 
     A later row could not take an answer back, since a rating outranks whatever follows it.
     """
     with exclusive(path.parent, PATIENCE):
-        lines = path.read_bytes().splitlines(keepends=True)
+        lines = (path := answers_file(path)).read_bytes().splitlines(keepends=True)
         cells = next(csv.reader(line.decode(errors="replace") for line in lines[-1:]), [])
-        if not {str(catalog.movie_ids[film]), inert(catalog.titles[film])} <= {*cells}:
+        if not {*map(inert, _names(catalog, film))} <= {*cells}:
             raise MovierecError(f"{path} has changed since that answer. Correct it in the file.")
         with replacing(resolved(path)) as file:
             file.writelines(lines[:-1])
 
 
+def _names(catalog: Catalog, film: int) -> tuple[str, ...]:
+    imdb_id = catalog.imdb_ids[film]
+    return (
+        str(catalog.movie_ids[film] or ""),
+        f"tt{imdb_id:07}" if imdb_id else "",
+        catalog.titles[film],
+        str(catalog.years[film] or ""),
+    )
+
+
+def _is_header(row: list[str]) -> bool:
+    return ANSWERED.wrote({*map(heading_key, row)})
+
+
 def _rows(path: Path) -> list[list[str]]:
-    if not path.exists():
-        return []
-    [sheet] = read_sheets(File(str(path), path.read_bytes()))
-    return [list(row) for row in sheet.rows if any(row)]
+    """With their header, even if the file is new; none if it is not movierec's to rewrite."""
+    with suppress(NotAFilmListError):
+        [sheet] = read_sheets(File(path.name, path.read_bytes() if path.exists() else b""))
+        rows = [list(row) for row in sheet.rows if any(row)] or [[*HEADINGS]]
+        if sheet.unicode and any(map(_is_header, rows)):
+            return rows
+    return []

@@ -12,12 +12,20 @@ UNREADABLE = (math.nan, -1.0)
 GRADES = ("F", "E", "D-", "D", "D+", "C-", "C", "C+", "B-", "B", "B+", "A-", "A", "A+")
 GRADE_STARS = (0.5, 0.5, 1.0, 1.0, 1.5, 2.0, 2.5, 3.0, 3.0, 3.5, 4.0, 4.5, 5.0, 5.0)
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unrated", "\\n"}
-STATUS_WORDS = {
-    Status.WATCHLIST: "watchlist|wishlist|(want |plan )?to (watch|see)|un(watched|seen)"
-    "|not (yet|watched|seen)( yet)?|planned|no?|false|0",
-    Status.NOT_INTERESTED: "not interested",
-    Status.SEEN: "seen|watched|rated|not rated|completed|y(es)?|true|x|1",
+TICKS = {
+    Status.SEEN: "y(es)?|true|x|1|[✓✔✅☑☒√🗸]|ja|oui|s[ií]m?",
+    Status.WATCHLIST: "no?|false|0|[✗✘❌☐⬜□]|nope|nein|non|não",
 }
+# In this order, since "not seen" holds "seen".
+PHRASES = {
+    Status.NOT_INTERESTED: "not ?interested|dropped|abandoned",
+    Status.WATCHLIST: r"(watch|wish) ?(list|later|next)|(want|plan)?(to|2) ?(watch|see|do)|backlog"
+    r"|\b(not|never|havent|un|to be) ?(yet )?(watched|seen|viewed|started)|\bnot yet|\bqueued?"
+    r"|\bmust (see|watch)|\bplanned|\bup next",
+    Status.SEEN: r"watched|seen|\b(viewed|(not )?rated|completed?|finished|done|check ?ins)",
+}
+# What a phrase may stand among, as in "Films I still want to see".
+PADDING = r"(?:(?:my|our|i|ive|we|have|it|films?|movies?|list|still|already|yet|want|need|plan) ?)*"
 
 PLAIN_SIGNS = str.maketrans(",．−", "..-", "\ufe0f")
 
@@ -33,11 +41,16 @@ WHOLE_NUMBER = re.compile(r"(?:tt|id:)?(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})(?:[.
 IMDB_LINK = re.compile(r"\btt(\d{5,9})\b")
 TMDB_LINK = re.compile(r"themoviedb\.org/movie/(\d{1,9})")
 DATE_LIKE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d|\d\d?-[A-Za-z]{3}\b")
-# IMDb translates its title types.
+# IMDb translates its types, and puts words of its own round these.
+OTHER_KINDS = r"s[eé]rie[sn]?|[eé]pisod(?:e|es|io)|folge|podcast|show"
+GAMES = r"(?:video ?)?(?:game|spiel|gioco|j[ou]e?go)s?|jeu vidéo"
+# In "Comic book", "In person" and "Holiday season" the last word is no kind of work.
 NOT_A_FILM = re.compile(
-    r"s[eé]rie|[eé]pisod|folge|season|game|spiel$|gioco|j[ou]e?go|jeu|podcast|book|person"
-    r"|^(tv|tv ?show|show)$"
+    rf"(?!film|movie).*(?:{OTHER_KINDS})(?: (?:de |di |da )?(?:tv|t[eé]l[eé]\w+|podcast))?"
+    rf"|{GAMES}|tv|television|(?:tv )?season|(?:audio)?book|person"
 )
+FILM = re.compile(r"(?:feature )?(?:film[es]?|movies?|pel[ií]cula)")
+EPISODE_NUMBER = re.compile(r"\D*\d{1,3}(?:\D+\d{1,3})?\D*")
 
 
 def _tidy(cell: str) -> str:
@@ -67,8 +80,24 @@ def rating(cell: str) -> tuple[float, float]:
 
 
 def status(cell: str) -> int:
-    text = _tidy(cell).replace("_", " ")
-    return next((said for said, words in STATUS_WORDS.items() if re.fullmatch(words, text)), 0)
+    """What a tick, or a phrase such as "to watch", says; else 0."""
+    return tick(cell) or phrase(cell)
+
+
+def tick(cell: str) -> int:
+    text = _tidy(cell).strip("\ufe0f[]")
+    return next((said for said, signs in TICKS.items() if re.fullmatch(signs, text)), 0)
+
+
+def phrase(cell: str, within: bool = False) -> int:
+    """With `within`, any other words may stand round it, as in the name of a file."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{4})(?=\d)", " ", cell[:300])
+    text = " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", spaced.lower())))
+    around = ".*" if within else PADDING
+    for said, words in PHRASES.items():
+        if re.fullmatch(rf"{around}(?:{words})\b ?{around}", text):
+            return said
+    return 0
 
 
 def year(cell: str) -> int:
@@ -94,7 +123,16 @@ def linked_tmdb_id(cell: str) -> int:
 
 
 def is_not_a_film(kind: str) -> bool:
-    return bool(NOT_A_FILM.search(_tidy(kind)))
+    return bool(NOT_A_FILM.fullmatch(_tidy(kind).replace("_", " ")))
+
+
+def is_film(kind: str) -> bool:
+    return bool(FILM.fullmatch(_tidy(kind)))
+
+
+def is_episode_number(cell: str) -> bool:
+    """True of 2 and S01E02, but not of Summer or 2023."""
+    return bool(EPISODE_NUMBER.fullmatch(cell[:100]))
 
 
 def is_filled(cell: str) -> bool:

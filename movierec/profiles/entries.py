@@ -1,22 +1,25 @@
 """What the rows of a table say, column by column, before any film is looked up."""
 
+import io
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from movierec.arrays import Array
 from movierec.profiles import cells
-from movierec.profiles.dates import is_day_first, read_dates, read_timestamps
-from movierec.profiles.services import LETTERBOXD_UNRATED, TYPED, Status, heading_key
-from movierec.profiles.stars import read_stars
+from movierec.profiles.dates import as_seconds, is_day_first, read_dates, read_timestamps
+from movierec.profiles.files import File
+from movierec.profiles.history import HIGHEST, LOWEST
+from movierec.profiles.opinions import Remarks, read_opinions
+from movierec.profiles.services import Status, heading_key
 from movierec.profiles.table import Table
 
-FILE_NAMES = {
-    Status.WATCHLIST: re.compile(r"(watch|wish).?list|(?<![a-z])to.?(watch|see)|un(watched|seen)"),
-    Status.SEEN: re.compile(r"watched|(?<![a-z])seen|check.?ins|(^|/)films\b|lists-favorites"),
-}
+NUMERIC_HEADER = re.compile(rb"(userId,movieId,rating(?:,timestamp)?)\r?\n(?=\d)")
+PADDED_USER = re.compile(rb"\n0\d")  # 007 is more than its number
+NUMERIC_TYPES = [("user", "i8"), ("movie", "i4"), ("stars", "f4"), ("time", "f8")]
 
 
 class Entries(Struct, frozen=True):
@@ -29,72 +32,80 @@ class Entries(Struct, frozen=True):
     imdb_ids: Array
     tmdb_ids: Array
     not_films: Array
+    numbered: Array  # has a season or episode number, as a film club's films may have too
     statuses: Array
     stars: Array  # NaN where there is no rating
     times: Array  # which of two rows is the later
     viewing_times: Array  # the same, where they also tell when the film was seen
 
 
-class Remarks(Struct, frozen=True):
-    """What had to be assumed."""
+def read_names(table: Table) -> Entries:
+    """Only which films the rows name, as if on a watchlist."""
+    imdb_link, tmdb_link, size = cells.linked_imdb_id, cells.linked_tmdb_id, len(table.rows)
+    films = table.first(bool, kind=cells.is_film)
+    return Entries(
+        users=table.first(object, user=str.strip),
+        titles=table.first(object, title=str.strip),
+        years=table.first(int, year=cells.year),
+        movie_ids=table.first(int, movie_id=cells.identifier),
+        imdb_ids=table.first(int, imdb_id=cells.identifier, link=imdb_link, title=imdb_link),
+        tmdb_ids=table.first(int, tmdb_id=cells.identifier, link=tmdb_link),
+        not_films=table.first(bool, kind=cells.is_not_a_film, series=cells.is_filled) & ~films,
+        numbered=table.first(bool, episode=cells.is_episode_number) & ~films,
+        statuses=np.full(size, Status.WATCHLIST),
+        stars=np.full(size, np.nan, np.float32),
+        times=np.zeros(size, np.int64),
+        viewing_times=np.zeros(size, np.int64),
+    )
 
-    scales: dict[str, float]  # the top rating inferred for each table
-    warnings: list[str]
 
-
-def read_entries(table: Table, scale: float | None = None) -> tuple[Entries, Remarks]:
-    def first(dtype: type, **parsers: Callable[[str], object]) -> Array:
-        """Each row's value from the first of these fields' columns that gives one."""
-        values: Array = np.full(len(table.rows), "" if dtype is object else 0, dtype)
-        for field, parse in parsers.items():
-            for position in table.positions(field):
-                if not values.all():
-                    values = _either(values, table.parsed(position, parse, dtype))
-        return values
-
-    stars = read_stars(table, scale)
-    scales = {table.name: stars.inferred_scale} if stars.inferred_scale else {}
-    remarks = Remarks(scales, [*stars.warnings])
-    rated = ~np.isnan(stars.values)
-    statuses = np.full(len(rated), Status.RATED)
-    if not rated.all():
-        said = first(int, status=cells.status, rating=cells.status)
-        usual = _unrated_status(table, rated | said.astype(bool), remarks)
-        statuses[~rated] = np.where(said, said, usual)[~rated]
-    imdb_link, tmdb_link = cells.linked_imdb_id, cells.linked_tmdb_id
-    times = _times(table, remarks)
-    entries = Entries(
-        users=first(object, user=str.strip),
-        titles=first(object, title=str.strip),
-        years=first(int, year=cells.year),
-        movie_ids=first(int, movie_id=cells.identifier),
-        imdb_ids=first(int, imdb_id=cells.identifier, link=imdb_link, title=imdb_link),
-        tmdb_ids=first(int, tmdb_id=cells.identifier, link=tmdb_link),
-        not_films=first(bool, kind=cells.is_not_a_film, series=cells.is_filled),
-        statuses=statuses,
-        stars=stars.values,
-        times=times,
-        viewing_times=times * table.service.dates_viewings,
+def with_opinions(
+    names: Entries, table: Table, scale: float | None, siblings: Sequence[Table]
+) -> tuple[Entries, Remarks]:
+    statuses, stars, remarks = read_opinions(table, scale, siblings)
+    times = viewing_times = _times(table, remarks)
+    if not table.service.dates_viewings:
+        # A row that was added by hand is as new as the answer above it.
+        times = np.where(times, times, np.maximum.accumulate(times))
+        viewing_times = np.zeros_like(times)
+    entries = replace(
+        names, statuses=statuses, stars=stars, times=times, viewing_times=viewing_times
     )
     return entries, remarks
 
 
-def _either(first: Array, second: Array) -> Array:
-    return np.where(first.astype(bool), first, second)
+def read_numeric(file: File) -> Entries | None:
+    """A quick way through a clean file in the data set's own layout, which may hold many people.
 
-
-def _unrated_status(table: Table, told: Array, remarks: Remarks) -> Status:
-    """Only its name tells Letterboxd's watched.csv from its watchlist.csv."""
-    name = table.name.lower().rsplit("/", 1)[-1]
-    for status, words in FILE_NAMES.items():
-        if words.search(name):
-            return status
-    if table.service in (TYPED, LETTERBOXD_UNRATED) and not told.any():
-        remarks.warnings.append(
-            f"{table.name} has no ratings under a heading such as Rating, so its films count as "
-            'seen. If they are still to be seen, put "watchlist" in its name.'
-        )
-    return table.service.unrated or Status.WATCHLIST
+    None for anything irregular, which the general reader then reads or explains.
+    """
+    header = NUMERIC_HEADER.match(file.data)
+    if not header or PADDED_USER.search(file.data):
+        return None
+    types = NUMERIC_TYPES[: header[1].count(b",") + 1]
+    try:
+        rows = np.loadtxt(io.BytesIO(file.data), types, None, ",", skiprows=1, ndmin=1)
+    except ValueError:
+        return None
+    if not ((rows["stars"] >= LOWEST) & (rows["stars"] <= HIGHEST)).all():
+        return None
+    users, people = np.unique(rows["user"], return_inverse=True)
+    unknown = np.zeros(len(rows), int)
+    times = as_seconds(rows["time"]) if types == NUMERIC_TYPES else unknown
+    return Entries(
+        users=users.astype(str).astype(object)[people],
+        titles=np.full(len(rows), "", object),
+        years=unknown,
+        movie_ids=rows["movie"],
+        imdb_ids=unknown,
+        tmdb_ids=unknown,
+        not_films=unknown.astype(bool),
+        numbered=unknown.astype(bool),
+        statuses=unknown + Status.RATED,
+        stars=rows["stars"],
+        times=times,
+        viewing_times=times,
+    )
 
 
 def _times(table: Table, remarks: Remarks) -> Array:
@@ -107,7 +118,7 @@ def _times(table: Table, remarks: Remarks) -> Array:
             times = read_timestamps(column)
             continue
         dates = read_dates(column)
-        times = _either(times, dates)
+        times = np.where(times, times, dates)
         if unread := [column[row] for row in np.flatnonzero(dates == 0) if cells.year(column[row])]:
             remarks.warnings.append(
                 f'{table.name}: dates such as "{unread[0][:40]}" could not be read, and were '

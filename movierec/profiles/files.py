@@ -21,13 +21,18 @@ ZIP_SIGNATURE = b"PK"
 WORKBOOK = "xl/workbook.xml"
 
 CLUTTER = re.compile(r"(^|/)(\.|~\$|__macosx/|readme|thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
-# What Letterboxd and Trakt export beside a person's ratings, viewings and watchlist.
+# What services export beside a person's ratings, viewings and watchlist.
 EXTRAS = re.compile(
     r"""(^|/)(
         (deleted|orphaned|lists)/[^/]*(/[^/]*)?\.csv
         | (profile|comments|likes/reviews|likes/lists)\.csv
-        | (user|network|comments|notes|likes|collection|hidden|(watched[-/])+playback)[-/.].*json
+        | (user|network|comments|notes|likes|collection|(watched[-/])+playback)[-/.].*json
+        | hidden[-/.](?!(hidden-)?recommendations).*json
         | lists[-/](lists?|collaborations)\b.*\.json
+        | (?-i:ACCOUNT|CLICKSTREAM|CUSTOMER_SERVICE|DEVICES|GAMES|IP_ADDRESSES|MESSAGES|PROFILES
+            |PAYMENT_AND_BILLING|SOCIAL_MEDIA_CONNECTIONS|SURVEYS)/.*
+        | content_interaction/(?!viewingactivity|ratings|mylist).*
+        | (indicatedpreferences|interactivetitles|playbackrelatedevents|searchhistory)\.csv
     )$""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -42,7 +47,7 @@ class File(Struct, frozen=True):
 
 
 def listing(folder: Path) -> list[Path]:
-    """The files in a folder that may hold someone's films, in order of name."""
+    """The files in a folder that may hold someone's films, in order of name, and so of download."""
 
     def refuse(error: OSError) -> None:
         raise MovierecError(
@@ -58,7 +63,7 @@ def listing(folder: Path) -> list[Path]:
         entered.add(real)
         folders[:] = sorted(name for name in folders if fresh and not CLUTTER.search(f"{name}/"))
         found += [Path(parent, name) for name in names if fresh]
-    wanted = sorted(path for path in found if _wanted(path.relative_to(folder)))
+    wanted = sorted((path for path in found if _wanted(path.relative_to(folder))), key=_order)
     if broken := [path for path in wanted if not path.exists()]:
         raise MovierecError(f"{broken[0]} is a link to nothing. Put that right, or move it away.")
     return [path for path in wanted if path.is_file()]
@@ -116,17 +121,26 @@ def _unpack(file: File, nested: bool = False) -> Iterator[File]:
         return
     with unpacking(file.name), zipfile.ZipFile(io.BytesIO(file.data)) as archive:
         members = archive.infolist()
-        check_size(file.name, files=len(members), bytes=sum(each.file_size for each in members))
+        check_size(file.name, files=len(members))
         refuse_odd_packing(file.name, members)
-        if WORKBOOK in archive.namelist():
+        paths = {member: PurePath(member.filename.replace("\\", "/")) for member in members}
+        if not (is_workbook := WORKBOOK in archive.namelist()):
+            members = [each for each in members if not each.is_dir() and _wanted(paths[each])]
+        check_size(file.name, bytes=sum(each.file_size for each in members))
+        if is_workbook:
             yield File(file.name, file.data, b"".join(_read(archive, each) for each in members))
             return
         if nested:
             raise MovierecError(f"{file.name} is a zip inside a zip. Unpack the outer one first.")
-        for member in sorted(members, key=lambda member: member.filename):
-            name = member.filename.replace("\\", "/")
-            if not name.endswith("/") and _wanted(PurePath(name)):
-                yield from _unpack(File(f"{file.name}/{name}", _read(archive, member)), nested=True)
+        for member in sorted(members, key=lambda member: _order(paths[member])):
+            inner = File(f"{file.name}/{paths[member].as_posix()}", _read(archive, member))
+            yield from _unpack(inner, nested=True)
+
+
+def _order(path: PurePath) -> list[str]:
+    """ratings.csv, ratings (2).csv, ratings (10).csv."""
+    names = [*path.parent.parts, path.stem, path.suffix]
+    return [re.sub(r"\d+", lambda number: number[0].zfill(20), name.lower()) for name in names]
 
 
 def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -29,7 +29,7 @@ def deciding_rows(reading: Reading, catalog: Catalog, people: Array) -> Array:
     """For each row that names a film, the row that counts for that person and film; else itself.
 
     A rating beats a viewing, which beats a wish. Then the latest counts: by date or, where a row
-    has none, by its place.
+    has none, by its place. But no undated row overrules an answer given to movierec.
     """
     rows = np.flatnonzero(reading.films >= 0)
     deciding = np.arange(len(reading.films))
@@ -45,7 +45,8 @@ def deciding_rows(reading: Reading, catalog: Catalog, people: Array) -> Array:
         return winners
 
     last, latest = best(), best(times[rows])
-    deciding[rows] = np.where(times[last] == 0, last, latest)
+    answered = times[latest] > reading.entries.viewing_times[latest]
+    deciding[rows] = np.where((times[last] == 0) & ~answered, last, latest)
     return deciding
 
 
@@ -78,7 +79,7 @@ def one_history(reading: Reading, catalog: Catalog) -> History:
     if len(users) > 1:
         raise MovierecError(
             f"These ratings have {len(users):,} different userIds. "
-            "Give one person's, or use `recommend --per-user`."
+            "Give one person's, or use `recommend(per_user=True)`."
         )
     return histories(reading, catalog, np.zeros(len(reading.films), int), 1)[0]
 
@@ -93,7 +94,7 @@ def history_per_user(reading: Reading, catalog: Catalog) -> dict[str, History]:
     """Each userId's history. Some may be empty."""
     ids, people = number_people(reading)
     if "" in ids:
-        raise MovierecError("With --per-user, every row needs a userId.")
+        raise MovierecError("With `per_user=True`, every row needs a userId.")
     return dict(zip(ids, histories(reading, catalog, people, len(ids)), strict=False))
 
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 from anyascii import anyascii
 from msgspec import Struct
 
+from movierec.text import Row
+
 
 class Status(IntEnum):
     """What a row says of a film, or why it names none."""
@@ -31,22 +33,35 @@ HEADINGS = {
     "link": "imdb imdburl imdblink url link tmdburl tmdblink id",
     "title": f"""title movietitle filmtitle filmname moviename titleyear film movie films movies
         titles showtitle personname originaltitle titre titel titulo titolo tytul pelicula filme
-        filmtitel {VAGUE_TITLES}""",
+        filmtitel titlename {VAGUE_TITLES}""",
     "year": """year releaseyear movieyear filmyear yearreleased yearofrelease yr released release
         showyear annee jahr ano anno jaar ar rok god erscheinungsjahr releasedate""",
-    "rating": """yourrating yourated myrating myscore yourscore mystars mygrade personalrating
-        meinebewertung manote minota miovoto rating score stars starrating ratings rate grade mark
-        rated userrating movierating filmrating points bewertung wertung sterne punkte nota
-        puntuacion valoracion calificacion estrellas voto valutazione avaliacao cijfer waardering
-        betyg ocena otsenka etoiles note""",
-    "date": """timestamp daterated ratedat ratedon ratingdate watcheddate datewatched watchedat
-        watchedon lastwatchedat lastwatched dateseen seenon dateviewed date watched seen when
-        created listedat dateadded datum fecha data""",
-    "status": "status watched seen",
-    "kind": "titletype type mediatype kind",
-    "series": "showtitle personname seasonnumber season episode",
+    "own_rating": " ".join(
+        whose + what
+        for whose in ("your", "you", "my", "own", "our", "personal", "meine", "ma", "mi", "mio")
+        for what in ("rating", "rated", "score", "stars", "grade", "rate", "vote", "bewertung")
+    )
+    + " manote minota miovoto userrating userrate userstars",
+    "rating": """rating score stars starrating ratings rate grade mark rated movierating filmrating
+        points bewertung wertung sterne punkte nota puntuacion valoracion calificacion estrellas
+        voto valutazione avaliacao cijfer waardering betyg ocena otsenka etoiles note userscore""",
+    "votes": "votes numvotes votecount numberofvotes imdbvotes ratingcount",
+    "date": """timestamp daterated ratedat userratedat ratedon ratingdate watcheddate datewatched
+        watchedat watchedon lastwatchedat lastviewedat lastwatched dateseen seenon dateviewed date
+        watched seen when created listedat hiddenat dateadded datum fecha data""",
+    "status": "status watchstatus mystatus",
+    # Ticked for films that were seen, and for films that are still to see.
+    "seen": "watched seen viewed done viewcount playcount plays timeswatched gesehen vu visto",
+    "wish": "watchlist",
+    "section": "headingabove",  # not in any file: what the heading above a row says
+    "kind": "titletype animetype type mediatype kind",
+    "series": "showtitle personname",
+    "episode": "seasonnumber season episode",
 }
 NAMING_FIELDS = ("movie_id", "imdb_id", "tmdb_id", "link", "title")
+KNOWN_HEADINGS = {key for keys in HEADINGS.values() for key in keys.split()}
+NAMING_HEADINGS = {key for field in NAMING_FIELDS for key in HEADINGS[field].split()} - {"id"}
+MOST_COLUMNS = 200
 
 STATED_SCALE = re.compile(
     r"(?:out of|/|\b[01](?:[.,]5)? ?(?:-|to)|^rating) ?(\d{1,3})\b(?: stars)?"
@@ -58,43 +73,78 @@ class Service(Struct, frozen=True):
     name: str
     marks: str  # headings that together identify its files
     scale: float = 0  # the top rating; 0 if it must be inferred
-    rating: str = HEADINGS["rating"]  # where the person's own rating is
+    headings: dict[str, str] = {}  # for the fields that it does not name as HEADINGS does
     unrated: Status | None = Status.SEEN  # a row without one, unless the file's name says otherwise
-    scales: tuple[float, ...] = (5, 10, 100)
-    lacks: str = ""  # a heading that its files never have
+    scales: tuple[float, ...] = (5, 10, 20, 100)
+    lacks: str = ""  # headings that its files never have
+    exact: bool = False  # True if its files have no headings but the marks
     dates_viewings: bool = True  # False if a row's date says nothing of when the film was seen
 
+    def wrote(self, keys: set[str]) -> bool:
+        marks = set(self.marks.split())
+        if self.exact:
+            return keys == marks
+        return keys >= marks and keys.isdisjoint(self.lacks.split())
 
+
+def rated_in(headings: str) -> dict[str, str]:
+    return {"own_rating": headings, "rating": ""}
+
+
+SIMKL_CSV = {"status": "watchlist", "wish": "", "tmdb_id": "tmdb", "episode": "lastepwatched"}
+SIMKL_JSON = {"imdb_id": "movieidsimdb showidsimdb"}
+
+ANSWERED = Service("movierec's answers", "movieid status ratedat", 5, dates_viewings=False)
 LETTERBOXD_RATINGS = Service("Letterboxd", "letterboxduri rating", 5)
 LETTERBOXD_DIARY = Service("Letterboxd diary", "letterboxduri rewatch", 5)
 LETTERBOXD_UNRATED = Service("Letterboxd", "letterboxduri", 5)
+NETFLIX_VIEWINGS = Service("Netflix viewings", "profilename duration title", 5)
+NETFLIX_RATINGS = Service("Netflix ratings", "profilename titlename ratingtype", 5)
+NETFLIX_LIST = Service("Netflix list", "profilename titlename utctitleadddate", 5)
 TYPED = Service("typed table", "")
 
 # The first whose marks a file has is its service.
 SERVICES = (
-    Service("movierec's list", "rank movieid title", rating="", unrated=None),
-    Service("movierec's answers", "movieid status ratedat", 5, dates_viewings=False),
+    Service("movierec's list", "rank movieid title", headings=rated_in(""), unrated=None),
+    Service("movierec's list", "imdbid tmdbid title year", unrated=None, exact=True),
+    ANSWERED,
     Service("MovieLens", "movieid averagerating rating", 5),
     Service("MovieLens wishlist", "movieid averagerating", 5, unrated=Status.WATCHLIST),
-    Service("MovieLens data set", "movieid", 5, lacks="title"),
+    Service("MovieLens data set", "movieid", 5, lacks=HEADINGS["title"]),
     LETTERBOXD_DIARY,
     LETTERBOXD_RATINGS,
     LETTERBOXD_UNRATED,
     Service("Letterboxd list", "position name year url", unrated=Status.WATCHLIST),
-    Service("IMDb", "const", 10, "yourrating yourated", Status.WATCHLIST),
-    Service("TMDB", "tmdbid type yourrating", 10, "yourrating", Status.WATCHLIST),
-    Service("Trakt list", "listedat", 10, "myrating", Status.WATCHLIST),
-    Service("Trakt", "movieidstrakt", 10, "rating"),
-    Service("Trakt", "showidstrakt", 10, "rating"),
+    Service("IMDb", "const", 10, rated_in("yourrating yourated"), Status.WATCHLIST),
+    Service("TMDB", "tmdbid type yourrating", 10, rated_in("yourrating"), Status.WATCHLIST),
+    Service("Simkl", "simklid watchlist", 10, SIMKL_CSV),
+    Service("Simkl", "movieidssimkl", 10, SIMKL_JSON),
+    Service("Simkl", "showidssimkl", 10, SIMKL_JSON),
+    Service("Trakt hidden", "hiddenat", 10, rated_in(""), Status.NOT_INTERESTED),
+    Service("Trakt list", "listedat", 10, rated_in("myrating"), Status.WATCHLIST),
+    Service("Trakt", "movieidstrakt", 10, rated_in("rating")),
+    Service("Trakt", "movieidsimdb", 10, rated_in("rating")),
+    Service("Trakt", "showidstrakt", 10, rated_in("rating")),
     Service("Criticker", "filmname daterated minireview", scales=(10, 100)),
-    # Beside a count of votes, a bare "Rating" is the crowd's.
-    Service("chart", "votes", rating="yourrating myrating yourscore myscore"),
+    NETFLIX_VIEWINGS,
+    NETFLIX_RATINGS,
+    NETFLIX_LIST,
     TYPED,
 )
 
 
-def identify(keys: set[str]) -> Service:
-    return next(s for s in SERVICES if keys.issuperset(s.marks.split()) and s.lacks not in keys)
+def find_service(keys: set[str]) -> Service:
+    return next(service for service in SERVICES if service.wrote(keys))
+
+
+def likeness_to_header(row: Row) -> int:
+    """How many headings it knows. A service's header beats any other."""
+    keys = {*map(heading_key, row[:MOST_COLUMNS])}
+    known = len(keys & KNOWN_HEADINGS)
+    # "Link,1986" is a film.
+    if not keys & NAMING_HEADINGS or (known == 1 and any(map(str.isdigit, keys))):
+        return 0
+    return known + MOST_COLUMNS * (find_service(keys) is not TYPED)
 
 
 @lru_cache(maxsize=1024)

@@ -4,9 +4,7 @@ import csv
 import io
 import re
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -14,18 +12,23 @@ from msgspec import Struct
 
 from movierec.errors import MovierecError
 from movierec.profiles.files import File, check_size, unpacking
-from movierec.text import detect
+from movierec.profiles.services import MOST_COLUMNS, likeness_to_header
+from movierec.text import Row, csv_reader, detect, find_separator
 
-MOST_COLUMNS = 200
 DEEPEST_FIELD = 3  # as in movie.ids.imdb
-SEPARATORS = "\t;,|"
-SAMPLE_ROWS = 50
 LONGEST_LINE = 100_000
 TALLEST_ROW = 500  # lines, as in a long review
 
 JSON_START = re.compile(r"\s*(\{|\[\s*[][{\"])")
+# How files begin that would otherwise be taken for lines of text.
+OTHER_FORMATS = {
+    "XML or HTML": rb"(\xef\xbb\xbf|\xff\xfe)?\s*<\0?[?!a-zA-Z]",
+    "a PDF": rb"%PDF-",
+    "RTF": rb"\{\\rtf",
+    "in an old format of Excel or Word": rb"\xd0\xcf\x11\xe0",
+    "packed with gzip": rb"\x1f\x8b",
+}
 
-Row = Sequence[str]
 Rows = list[Row]
 
 
@@ -43,46 +46,41 @@ def read_sheets(file: File) -> list[Sheet]:
     if file.xml:
         with unpacking(file.name), warnings.catch_warnings(action="ignore"):
             return list(_workbook(file))
+    for form, start in OTHER_FORMATS.items():
+        if re.match(start, file.data[:100]):
+            raise NotAFilmListError(
+                f"{file.name} is {form}, which is not read. Save it as CSV, JSON or xlsx."
+            )
     try:
         detected = detect(file.data, file.name)
     except MovierecError as error:
         raise NotAFilmListError(str(error)) from None
     text = str(detected).replace("\0", "")
     is_json = file.name.lower().endswith(".json") or JSON_START.match(text)
-    rows = (_json if is_json else _csv)(text, file.name)
-    return [Sheet(file.name, rows, detected.encoding.startswith("utf"))]
+    rows = _json(text, file.name) if is_json else _csv(text)
+    return [Sheet(file.name, rows, detected.encoding.startswith("utf") or text.isascii())]
 
 
-def _csv(text: str, name: str) -> Rows:
-    def regular_splits(separator: str) -> int:
-        sample = islice(_reader(text[:LONGEST_LINE].splitlines(), separator), SAMPLE_ROWS)
-        widths = Counter(map(len, sample))
-        return max(((width - 1) * rows for width, rows in widths.items()), default=0)
-
-    # csv.Sniffer is misled by title rows and decimal commas.
-    separator = max(SEPARATORS, key=regular_splits)
+def _csv(text: str) -> Rows:
+    separator = find_separator(text, likeness_to_header)
     lines = io.StringIO(text, newline=None)
     try:
         # The garbage collector would keep revisiting lists.
-        return list(map(tuple, _reader(lines, separator, strict=True)))
+        return list(map(tuple, csv_reader(lines, separator, strict=True)))
     except csv.Error:
         lines.seek(0)
         return list(_loose_rows(lines.readlines(), separator))
-
-
-def _reader(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _loose_rows(lines: list[str], separator: str) -> Iterator[Row]:
     """A stray quotation mark spoils no more than its own line."""
     at = 0
     while at < len(lines):
-        reader = _reader(lines[at : at + TALLEST_ROW], separator, strict=True)
+        reader = csv_reader(lines[at : at + TALLEST_ROW], separator, strict=True)
         try:
             row = next(reader)
         except csv.Error:
-            reader = _reader([lines[at][:LONGEST_LINE].rstrip("\n")], separator)
+            reader = csv_reader([lines[at][:LONGEST_LINE].rstrip("\n")], separator)
             row = next(reader)
         yield tuple(row)
         at += reader.line_num

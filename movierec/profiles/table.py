@@ -1,32 +1,54 @@
-"""Finding the headings in a sheet, and the columns under them."""
+"""Finding the table in a sheet: its headings, given or not, and the rows under them."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from itertools import count
 from operator import itemgetter
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from movierec.arrays import Array
 from movierec.catalog.titles import parse_title
 from movierec.errors import MovierecError
-from movierec.profiles.headless import with_headings
+from movierec.profiles import cells
 from movierec.profiles.services import (
     HEADINGS,
-    NAMING_FIELDS,
+    KNOWN_HEADINGS,
+    MOST_COLUMNS,
     TYPED,
     Service,
+    Status,
+    find_service,
     heading_key,
-    identify,
+    likeness_to_header,
 )
-from movierec.profiles.sheets import MOST_COLUMNS, SAMPLE_ROWS, Row, Rows, Sheet
+from movierec.profiles.sheets import NotAFilmListError, Rows, Sheet
+from movierec.text import TOP_ROWS, Row, find_header
 
-KNOWN_HEADINGS = {key for keys in HEADINGS.values() for key in keys.split()}
-NAMING_HEADINGS = {key for field in NAMING_FIELDS for key in HEADINGS[field].split()} - {"id"}
-FILLER = " \t\xa0-:`"
+NEEDED = "A film list needs a column headed Title, IMDb ID or movieId, and usually Year and Rating."
+
+FILLER = " \t\xa0-:`="
 TITLE_GOES_ON = re.compile(r"[^\W\d]|^000")
+MARKED_HEADING = re.compile(r"(#+) .*|.*:")
+BULLET = re.compile(r"(?:(?:\d{1,4}[.)]|[-*+•]) )?(?:(\[[ xX]?\]|[✓✔✅☑☒☐⬜□❌]\ufe0f?) ?)?")
+# A bare number needs a dash before it, or "Apollo 13" would be rated 13.
+RATING_AT_END = re.compile(
+    r"(?: [-–—]|:|) (\d[\d.]*(?:/\d+|%| stars?)|[★⭐]+½?☆*|(?<=[-–—] )\d\d?(?:\.\d)?)$"
+)
+REMARK_AT_END = re.compile(r"(?: [-–—] |, | [(\[]| (?=[✓✔✅❌]))([^-–—,(\[]+)$")
+# The first test that most of a column passes gives its heading.
+TESTS: dict[str, Callable[[str], object]] = {
+    "IMDb": cells.linked_imdb_id,
+    "Year": lambda cell: len(cell.strip()) == 4 and cells.year(cell),
+    "Date": cells.DATE_LIKE.match,
+    "Rating": lambda cell: 0 <= cells.rating(cell)[0] <= 100,
+    "Status": cells.status,
+    "Type": lambda cell: cells.is_film(cell) or cells.is_not_a_film(cell),
+    "Name": re.compile(r"[^\W\d]").search,
+}
 
 
 class Table(Struct, frozen=True):
@@ -39,7 +61,7 @@ class Table(Struct, frozen=True):
     def positions(self, field: str) -> list[int]:
         """The columns that hold a field, best first."""
         keys = [heading_key(heading) for heading in self.headings]
-        wanted = self.service.rating if field == "rating" else HEADINGS[field]
+        wanted = self.service.headings.get(field, HEADINGS[field])
         return [keys.index(key) for key in wanted.split() if key in keys]
 
     def column(self, position: int) -> list[str]:
@@ -53,49 +75,159 @@ class Table(Struct, frozen=True):
         values: Array = np.array([parse(cell) for cell in codes], dtype)
         return values[coded]
 
+    def first(self, dtype: type, **parsers: Callable[[str], object]) -> Array:
+        """Each row's value from the first of these fields' columns that gives one."""
+        values: Array = np.full(len(self.rows), "" if dtype is object else 0, dtype)
+        for field, parse in parsers.items():
+            for position in self.positions(field):
+                if not values.all():
+                    parsed = self.parsed(position, parse, dtype)
+                    values = np.where(values.astype(bool), values, parsed)
+        return values
+
+    def quote(self, position: int, rows: Array) -> str:
+        """Names the first of some cells, for a message."""
+        row = self.rows[rows[0]]
+        names = [at for field in ("title", "movie_id", "imdb_id") for at in self.positions(field)]
+        others = f" and {len(rows) - 1:,} more" * (len(rows) > 1)
+        return f'{self.name}: "{row[position][:40]}" (for {row[[*names, 0][0]][:80]}){others}'
+
 
 def find_table(sheet: Sheet) -> Table:
     """The sheet without its title rows, blank rows and notes."""
     rows = [row for row in sheet.rows if "".join(row).strip(FILLER)]
-    if not rows:
-        return Table(sheet.name, TYPED, [], [])
-    top = [row[:MOST_COLUMNS] for row in rows[:SAMPLE_ROWS]]
-    header = max(top, key=_likeness_to_header)
-    if any(_likeness_to_header(header)) and not _is_title_row(header, top):
-        start = top.index(header)
-        left_out = rows[:start]
-        headings, rows = header, [row for row in rows[start:] if row != header]
-    else:
-        left_out = rows[:1] if _is_title_row(top[0], top) else []
-        headings, rows = with_headings(sheet.name, rows[len(left_out) :])
-    service = identify({*map(heading_key, headings)})
+    start = find_header(rows, likeness_to_header)
+    if start is not None and _is_title_row(rows[start], rows):
+        start = None
+    header = () if start is None else rows[start][:MOST_COLUMNS]
+    service = find_service({*map(heading_key, header)})
     if service is not TYPED:
-        left_out = []  # the service's own preamble
-    table = Table(sheet.name, service, headings, rows, left_out)
-    if {*map(len, rows)} - {len(headings)}:
-        titles = table.positions("title")
-        rows[:] = [_fitted(row, table, titles) for row in rows]
-    read = [at for at, heading in enumerate(headings) if heading_key(heading) in KNOWN_HEADINGS]
-    if len(read) < len(headings):
-        cells_read = itemgetter(*read)
-        left_out += [row for row in rows if not any(cells_read(row))]
-        rows[:] = [row for row in rows if any(cells_read(row))]
-    return table
+        body = [row for row in rows[start:] if row[:MOST_COLUMNS] != header]
+        return _regular(Table(sheet.name, service, header, body))
+
+    body, sections, left_out = [], [], []
+    for at, (row, section) in enumerate(_in_sections(rows if header else _stacked(rows))):
+        if section is None or at < (start or 0):
+            left_out += [] if cells.phrase("".join(row)) else [row]
+        elif row[:MOST_COLUMNS] != header:
+            body.append(row)
+            sections.append(section)
+    if body and not header:
+        if _is_title_row(body[0], body):
+            left_out.append(body.pop(0))
+            del sections[0]
+        header, body = _with_headings(sheet.name, body)
+    if any(sections):
+        header = ["Heading above", *header]
+        body = [[section, *row] for section, row in zip(sections, body, strict=True)]
+    table = Table(sheet.name, TYPED, header, body, left_out)
+    return _regular(replace(table, headings=[_understood(table, at) for at in range(len(header))]))
 
 
-def _likeness_to_header(row: Row) -> tuple[bool, int]:
-    keys = {*map(heading_key, row)}
-    known = len(keys & KNOWN_HEADINGS)
-    # "Link,1986" is a film.
-    if not keys & NAMING_HEADINGS or (known == 1 and any(map(str.isdigit, keys))):
-        return False, 0
-    return identify(keys) is not TYPED, known
-
-
-def _is_title_row(row: Row, top: Rows) -> bool:
+def _is_title_row(row: Row, rows: Rows) -> bool:
     """Whether a lone cell such as "Movies" stands above rows that have several."""
+    top = rows[:TOP_ROWS]
     lone = [each for each in top if sum(map(bool, each)) == 1]
     return row in lone and 2 * len(lone) < len(top) and not parse_title(row[0]).year
+
+
+def _stacked(rows: Rows) -> Rows:
+    """Lists that stand side by side, under "Seen" and "To watch", as one under the other."""
+    headings = {at: cell for row in rows[:1] for at, cell in enumerate(row) if cell.strip()}
+    if not headings or not all(map(cells.phrase, headings.values())) or len(headings) == 1:
+        return rows
+    return [[row[at]] for at in headings for row in rows if at < len(row) and row[at].strip()]
+
+
+def _in_sections(rows: Rows) -> Iterator[tuple[Row, str | None]]:
+    """Each row, with the status that a heading above it gives; None for a heading itself."""
+    section, depth = "", 0
+    for row in rows:
+        if row.count("") + 1 < len(row):
+            yield row, section
+            continue
+        text = "".join(row).strip()
+        marked = MARKED_HEADING.fullmatch(text)
+        level = len(marked[1]) if marked and marked[1] else MOST_COLUMNS
+        # A bullet or a year makes it a film, such as Unseen (2023).
+        listed = re.match(r"\d+[.)] |[-*+•] \w|.*\(\d{4}\)", text)
+        said = (
+            0 if listed and not marked else cells.phrase(re.sub(r"\(\d+\)", "", text), bool(marked))
+        )
+        if said or (marked and level <= depth):
+            section, depth = Status(said).name if said else "", level
+        yield row, None if said or marked else section
+
+
+def _with_headings(name: str, rows: Rows) -> tuple[Row, Rows]:
+    """Headings for rows that were typed without, if each column can be only one thing."""
+    [(width, _)] = Counter(min(len(row), MOST_COLUMNS) for row in rows[:TOP_ROWS]).most_common(1)
+    if width == 1 or rows[0][0].lstrip().startswith(("- ", "* ")):
+        lines = [_split_line(", ".join(row).strip()) for row in rows]
+        return ("Name", "Rating", "Status"), lines
+    sample = [row for row in rows[:TOP_ROWS] if len(row) >= width]
+    headings = [_heading([row[at] for row in sample if row[at].strip()]) for at in range(width)]
+    has_unknown_headings = any(
+        heading in ("Year", "Date", "Rating") and _heading([cell]) == "Name"
+        for cell, heading in zip(rows[0], headings, strict=False)
+    )
+    if has_unknown_headings or headings.count("Rating") > 1 or not {"Name", "IMDb"} & {*headings}:
+        raise NotAFilmListError(f'{name} starts with "{", ".join(rows[0])[:120]}". {NEEDED}')
+    return headings, rows
+
+
+def _split_line(line: str) -> Row:
+    """The title, rating and status of a line such as "- [x] Heat (1995) 4/5"."""
+    status = rating = ""
+    if bullet := BULLET.match(line):
+        line, box = line[bullet.end() :], bullet[1]
+        status = ("yes" if cells.tick(box) == Status.SEEN else "no") if box else ""
+    if (remark := REMARK_AT_END.search(line)) and (
+        cells.phrase(remark[1]) or (cells.tick(remark[1]) and not remark[1].isalnum())
+    ):
+        line, status = line[: remark.start()], remark[1]
+    if rated := RATING_AT_END.search(line):
+        line, rating = line[: rated.start()], rated[1]
+    return line, rating, status
+
+
+def _heading(column: list[str]) -> str:
+    if len(column) > 5 and column == [str(row + 1) for row in range(len(column))]:
+        return "Row number"
+    passes = (
+        name for name, test in TESTS.items() if 2 * sum(map(bool, map(test, column))) > len(column)
+    )
+    return next(passes, "")
+
+
+def _understood(table: Table, at: int) -> str:
+    """A known heading for a column whose own is not, if its words or its cells tell."""
+    heading = table.headings[at]
+    if heading_key(heading) in KNOWN_HEADINGS:
+        return heading
+    if said := cells.phrase(heading) or (heading.strip() in "✓✔✅" and cells.tick(heading)):
+        return {Status.SEEN: "Seen", Status.WATCHLIST: "Watchlist"}.get(Status(said), heading)
+    column = {row[at] for row in table.rows[: 20 * TOP_ROWS] if at < len(row) and row[at].strip()}
+    wished = [cell for cell in column if cells.phrase(cell) == Status.WATCHLIST]
+    if wished and not table.positions("status"):
+        return "Status" if 2 * sum(map(bool, map(cells.phrase, column))) >= len(column) else heading
+    return "Kind" if 2 * sum(map(bool, map(TESTS["Type"], column))) > len(column) else heading
+
+
+def _regular(table: Table) -> Table:
+    """With rows of one width, and without those that have nothing in a column that is read."""
+    rows, headings = table.rows, table.headings
+    if {*map(len, rows)} - {len(headings)}:
+        titles = table.positions("title")
+        rows = [_fitted(row, table, titles) for row in rows]
+    known = KNOWN_HEADINGS - {HEADINGS["section"]}
+    read = [at for at, heading in enumerate(headings) if heading_key(heading) in known]
+    if len(read) == len(headings):
+        return replace(table, rows=rows)
+    cells_read = itemgetter(*read)
+    notes = [row for row in rows if not any(cells_read(row))]
+    rows = [row for row in rows if any(cells_read(row))]
+    return replace(table, rows=rows, left_out=table.left_out + notes)
 
 
 def _fitted(given: Row, table: Table, titles: list[int]) -> Row:

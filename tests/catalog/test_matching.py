@@ -97,8 +97,12 @@ def test_ambiguous_and_too_new(matcher):
         ("heat 1986", ["Heat (1986)"]),
         ("Heat (1995)", ["Heat (1995)"]),
         ("blade runner 2049", ["Blade"]),
-        ("shawshank", ["Shawshank"]),
-        ("moonlihgt", ["Moonlight"]),
+        ("shawshank redemtion", ["Shawshank"]),
+        ("shawshank", []),
+        ("empire strikes back", []),
+        ("empire strikes back 1980", ["Star Wars"]),
+        ("nosferatu 2024", []),
+        ("moonlihgt", []),
         ("id:2", ["Heat (1986)"]),
         ("tt0100002", ["Heat (1986)"]),
         ("id:999", []),
@@ -112,12 +116,14 @@ def test_search(matcher, text, meant):
 
 def test_suggestions(matcher):
     assert matcher.suggest("Paranormal Activity 5")[0] == film("Paranormal")
+    assert matcher.suggest("shawshank")[0] == film("Shawshank")
+    assert matcher.suggest("moonlihgt")[0] == film("Moonlight")
     assert matcher.suggest("qqqq") == []
 
 
-def test_ids_need_no_index_and_a_shared_one_tells_nothing():
+def test_a_shared_id_tells_nothing():
     catalog = catalog_of("Wife (1953)", "Wife, The (1995)", "Up (2009)", tmdb=[5, 5, 0])
-    matcher = Matcher(catalog, open_index=pytest.fail)
+    matcher = Matcher(catalog)
     assert matcher.by_tmdb(np.array([5, 0])).tolist() == [-1, -1]
     assert matcher.by_imdb(np.array([100_003, 7])).tolist() == [2, -1]
 

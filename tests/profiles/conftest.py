@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from movierec.catalog.films import Catalog
 from movierec.catalog.matching import Matcher
 from movierec.datasets.movielens import read_movielens
 from movierec.home import STARTER_DATA
@@ -49,7 +50,7 @@ class Exports:
 
 @pytest.fixture(scope="session")
 def starter_matcher():
-    return Matcher(read_movielens(STARTER_DATA).dataset.listing)
+    return Matcher(Catalog.of(read_movielens(STARTER_DATA).dataset.listing))
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from movierec.errors import MovierecError
 from movierec.profiles.answers import ANSWERS, save_answer, take_back
 from movierec.profiles.services import Status
 from tests.catalog.films import catalog_of
@@ -50,11 +49,31 @@ def test_no_cell_is_a_formula(tmp_path):
     assert row["title"] == "'=1+1"
 
 
-def test_another_file_of_that_name_is_left_alone(exports):
-    path = exports.write("Title,Rating\nHeat,9", ANSWERS)
-    with pytest.raises(MovierecError, match="another name"):
-        save_answer(path, exports.catalog, 0, Status.SEEN)
-    assert path.read_text() == "Title,Rating\nHeat,9"
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("Title,Rating\nHeat,9", 4.5),
+        ("movieId,Title,Rating\n6,Heat,9", 4.5),
+        ("movie_id,status,rating,rated_at,Notes\n6,rated,4,,Отлично".encode("cp1251"), 4),
+    ],
+)
+def test_a_file_that_a_rewrite_would_spoil_is_left_alone(exports, content, said):
+    path = exports.write(content, f"MyRatings/{ANSWERS}")
+    before = path.read_bytes()
+    for film in (0, 1):
+        save_answer(path, exports.catalog, film, Status.RATED, 5)
+    take_back(path, exports.catalog, 1)
+    assert path.read_bytes() == before
+    assert exports.said(path.parent) == {6: said, 1: 5}
+
+
+def test_an_undated_file_never_overrules_an_answer(exports):
+    save_answer(exports.folder / "in" / ANSWERS, exports.catalog, 0, Status.RATED, 5)
+    exports.write("Title,Rating\nToy Story,1", "in/ratings.csv")
+    assert exports.said(exports.folder / "in") == {1: 5}
+    with (exports.folder / "in" / ANSWERS).open("a") as file:
+        file.write("1,,,,rated,3,\n")
+    assert exports.said(exports.folder / "in") == {1: 3}
 
 
 def test_writers_at_once_lose_no_answer(exports):

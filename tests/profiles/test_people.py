@@ -92,7 +92,7 @@ def test_corrections_stick(exports):
     assert exports.typed(mine) == {915: 4, 1214: 2}
 
 
-@pytest.mark.parametrize("row", [",,915", "Heat,1995,9l5"])
+@pytest.mark.parametrize("row", [",,915", "Heat,1995,9l5", "Heat,,91555555", "Heat,1995,tt0999999"])
 def test_a_correction_without_a_title_or_with_a_mistyped_id_is_named(exports, row):
     exports.write(f"title,year,movie_id\nCasino,1995,none\n{row}", "corrections.csv")
     with pytest.raises(MovierecError, match=f'the row "{row}" needs'):
@@ -111,7 +111,7 @@ def test_a_folder_names_what_it_could_not_read(exports):
     exports.write("Casino", "MyRatings/~$films.xlsx")
     assert exports.said(exports.folder / "MyRatings") == {6: "seen"}
     [warning] = exports.read(exports.folder / "MyRatings").remarks.warnings
-    assert warning.endswith(": friends.csv.")
+    assert warning.startswith("Not read: friends.csv does not seem to list films")
 
 
 def test_a_missing_ratings_folder_is_an_empty_history(exports):
@@ -129,7 +129,7 @@ def test_several_people(exports):
     path = exports.write(
         "userId,movieId,rating,timestamp\n10,16,2,7\n9,6,4,1000000001\n10,6,3,8\nx,0,3,1"
     )
-    with pytest.raises(MovierecError, match="--per-user"):
+    with pytest.raises(MovierecError, match="per_user=True"):
         exports.history(path)
     people = history_per_user(exports.read(path), exports.catalog)
     assert {user: (h.stars.tolist(), h.times.tolist()) for user, h in people.items()} == {

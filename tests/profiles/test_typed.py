@@ -75,7 +75,7 @@ def test_scales(exports, ratings, scale, stars, inferred):
 
 
 def test_one_slip_does_not_set_the_scale(exports):
-    with pytest.raises(MovierecError, match=r'"45" \(for Heat\).*--scale 100'):
+    with pytest.raises(MovierecError, match=r'"45" \(for Heat\).*scale=100'):
         exports.typed("Title,Rating\nHeat,45\n" + "Alien,4\n" * 20)
 
 

@@ -1,0 +1,87 @@
+"""Netflix's full export, as plain tables of one profile's films."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from movierec.catalog.titles import is_other_work
+from movierec.errors import MovierecError, count
+from movierec.profiles.services import NETFLIX_LIST, NETFLIX_RATINGS, NETFLIX_VIEWINGS, heading_key
+from movierec.profiles.table import Table
+from movierec.text import Row
+
+NETFLIX = (NETFLIX_VIEWINGS, NETFLIX_RATINGS, NETFLIX_LIST)
+HEADINGS = ("Title", "Rating", "Date", "Type")
+LEAST_MINUTES = 15  # of all the plays of a title
+THUMBS = {"1": "1.5", "2": "4", "3": "5"}
+STARS = {"-1": "not interested", **{stars: stars for stars in "12345"}}  # 0 is a rating taken back
+
+Record = dict[str, str]
+
+
+def one_profile(tables: list[Table], profile: str | None, warnings: list[str]) -> list[Table]:
+    """These tables, with Netflix's rewritten."""
+    records = {table.name: _records(table) for table in tables if table.service in NETFLIX}
+    everything = [record for each in records.values() for record in each]
+    if not everything:
+        return tables
+    chosen = _choose(sorted({record["profilename"] for record in everything}), profile)
+    # Ratings and My List name a series as they would a film.
+    played = {record.get("title", "") for record in everything}
+    series = {title.split(":")[0] for title in played if is_other_work(title)} - played
+
+    def rewritten(table: Table) -> Table:
+        own = [record for record in records[table.name] if record["profilename"] == chosen]
+        read = _viewings(own) if table.service is NETFLIX_VIEWINGS else _opinions(own, table)
+        rows: list[Row] = [[*row, "series" if row[0] in series else ""] for row in read]
+        if skipped := len(own) - len(rows):
+            warnings.append(
+                f"{table.name}: left out {count(skipped, 'row')}: trailers, titles played for "
+                f"under {LEAST_MINUTES} minutes, or ratings that were taken back."
+            )
+        return replace(table, headings=HEADINGS, rows=rows)
+
+    return [rewritten(table) if table.name in records else table for table in tables]
+
+
+def _records(table: Table) -> list[Record]:
+    keys = [heading_key(heading) for heading in table.headings]
+    return [dict(zip(keys, map(str.strip, row), strict=True)) for row in table.rows]
+
+
+def _choose(profiles: list[str], wanted: str | None) -> str:
+    fitting = [name for name in profiles if not wanted or name.casefold() == wanted.casefold()]
+    if len(fitting) != 1:
+        names = ", ".join(name[:40] for name in profiles[:10])
+        raise MovierecError(
+            f"This Netflix export has {count(len(profiles), 'profile')}: {names}. "
+            "Name yours with `profile=NAME`."
+        )
+    return fitting[0]
+
+
+def _viewings(records: list[Record]) -> Iterator[Row]:
+    plays = [record for record in records if not record.get("supplementalvideotype")]
+    minutes: Counter[str] = Counter()
+    for play in plays:
+        hours, _, rest = play["duration"].partition(":")
+        if not (hours + rest[:2]).isdecimal() or not (0 < len(hours) < 4 and rest):
+            raise MovierecError(
+                f'The duration "{play["duration"][:40]}" (for {play["title"][:80]}) cannot be '
+                "read. Write it like 01:35:00."
+            )
+        minutes[play["title"]] += 60 * int(hours) + int(rest[:2])
+    for play in plays:
+        if minutes[play["title"]] >= LEAST_MINUTES:
+            yield play["title"], "", play.get("starttime", "")
+
+
+def _opinions(records: list[Record], table: Table) -> Iterator[Row]:
+    for record in records:
+        # Beside stars, the thumb is Netflix's own rounding of them.
+        rating = STARS.get(record.get("starvalue", "")) or THUMBS.get(record.get("thumbsvalue", ""))
+        if table.service is NETFLIX_LIST:
+            yield record["titlename"], "watchlist", record["utctitleadddate"]
+        elif rating:
+            yield record["titlename"], rating, record.get("eventutcts", "")
