@@ -44,6 +44,7 @@ COST_OF_SERIES = 1.0  # since people list films
 LEAD, LEAD_WITH_YEAR = 1.0, 0.25  # that the best score needs over the next
 LEAST_SHOWN = 3.0  # how far behind the best a film is still offered to someone who typed its title
 LETTERS_A_SLIP, LETTERS_A_SLIP_WITH_YEAR = 10, 7
+LONG_TITLE = 16  # characters; a shorter one with another first or last letter is another title
 OBSCURE = 2  # ratings
 WELL_KNOWN = 5000  # films
 SUGGESTIONS = 5
@@ -243,7 +244,9 @@ class Matcher:
                     yield askers[asker], int(self.catalog.originals[films[at]])
 
     def _has_other_words(self, typed: str, known: str) -> bool:
-        """Late Night is no slip for Date Night, but Forest Gump is one for Forrest Gump."""
+        """Forest Gump is a slip, but Midnight Sun and Desperados are titles of their own."""
+        if len(typed) < LONG_TITLE and (typed[0], typed[-1]) != (known[0], known[-1]):
+            return True
         own = {DOUBLED.sub("", word) for word in known.split()}
         others = {word for word in typed.split() if DOUBLED.sub("", word) not in own}
         return bool(others) and others <= self._vocabulary

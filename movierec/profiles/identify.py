@@ -92,7 +92,7 @@ class Identifier:
         unlike = titled[[not fits[pair] for pair in pairs]]
         queries = _queries(entries, unlike, np.zeros(len(unlike), bool))
         rulings = zip(queries, self._match(queries), films[unlike].tolist(), strict=True)
-        wrong = unlike[[self.matcher.contradicts(*each, trusted) for each in rulings]]
+        wrong: Array = unlike[[self.matcher.contradicts(*each, trusted) for each in rulings]]
         if not trusted and len(wrong) >= FOREIGN_SHARE * len(titled):
             wrong = unlike
         if wrong.size:
@@ -144,7 +144,7 @@ def _keys(entries: Entries) -> list[tuple[str, int]]:
 
 
 def _episodes(entries: Entries, lost: Array) -> Array:
-    """Of rows without a film, those with an episode's number, or that begin as several others do."""
+    """Of rows without a film, those with an episode's number, or that begin as several do."""
     titles = entries.titles[lost].tolist()
     heads = Counter(title.partition(": ")[0] for title in set(titles))
     shared = np.array([heads[title.partition(": ")[0]] >= LEAST_EPISODES for title in titles], bool)

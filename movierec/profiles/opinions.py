@@ -45,7 +45,8 @@ class Ratings(Struct, frozen=True):
 
 def find_ratings(table: Table, warnings: list[str]) -> Ratings:
     """The person's own column. Beside a heading such as "My rating", any other is the crowd's."""
-    own, columns = table.positions("own_rating"), []
+    own = table.positions("own_rating")
+    columns: list[Ratings] = []
     for position in own or table.positions("rating"):
         values, tops = table.parsed(position, cells.rating, float).reshape(-1, 2).T
         unread = np.flatnonzero(tops < 0)
@@ -178,6 +179,13 @@ def _given_scale(table: Table, ratings: Ratings) -> float:
     return table.service.scale or sum(map(stated_scale, headings))
 
 
+def _is_programs_out_of_ten(table: Table, ratings: Ratings) -> bool:
+    """A program that writes "userRating" beside the crowd's "rating" has one scale for both."""
+    crowd = [table.parsed(at, cells.rating, float)[:, 0] for at in table.positions("rating")]
+    written = table.headings[ratings.position].lower().startswith("user")
+    return written and not np.any(ratings.bare % 1 > 0) and any(np.any(c > HIGHEST) for c in crowd)
+
+
 def _infer_scale(table: Table, ratings: Ratings, siblings: Sequence[Table]) -> float:
     """The smallest usual scale that holds the bare numbers, unless cells like 8/10 name one."""
     named = set(ratings.tops[(ratings.tops > 0) & (ratings.tops < PERCENT)].tolist())
@@ -186,6 +194,8 @@ def _infer_scale(table: Table, ratings: Ratings, siblings: Sequence[Table]) -> f
     others = [(each, find_ratings(each, [])) for each in siblings if each.name != table.name]
     pooled = [ratings.bare, *(its.bare for each, its in others if not _given_scale(each, its))]
     bare, scales = np.concatenate(pooled), table.service.scales
+    if _is_programs_out_of_ten(table, ratings):
+        scales = scales[1:]
 
     def holding(rating: float) -> float:
         return next((top for top in scales if rating <= top), scales[-1])

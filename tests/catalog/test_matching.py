@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from movierec.catalog.build import build_listing
+from movierec.catalog.films import Catalog
 from movierec.catalog.matching import Match, Matcher, Query
 from tests.catalog.films import catalog_of
 
@@ -145,7 +146,9 @@ def test_another_services_titles_in_the_full_catalogue(real_data):
         counts=np.zeros(len(movies), int),
     )
     titles = rows("titles/titles.csv")
-    matches = Matcher(catalog).match([Query(row["title"], int(row["year"] or 0)) for row in titles])
+    matches = Matcher(Catalog.of(catalog)).match(
+        [Query(row["title"], int(row["year"] or 0)) for row in titles]
+    )
     found = np.array([match.film for match in matches])
     meant = catalog.find(numbers(titles, "movie_id"))
     right = (meant >= 0) & (found == catalog.originals[meant])

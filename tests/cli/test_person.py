@@ -51,7 +51,7 @@ def test_among(workspace, tmp_path):
     ("text", "label", "noted"),
     [
         ("goldeneye", "GoldenEye (1995)", ""),
-        ("goldneye", "GoldenEye (1995)", "as GoldenEye (1995)"),
+        ("forest gump", "Forrest Gump (1994)", "as Forrest Gump (1994)"),
         ("sabrina", "Sabrina (1995)", "also fits: Sabrina (1954)"),
     ],
 )
