@@ -198,11 +198,12 @@ class Matcher:
         distance = np.maximum(given, own)
         abridged, reworded = distance >= UNBRANDED, distance > ALIAS
         exact = ~reworded & ((apart == 0) | (film_years == 0))
+        documentary = catalog.genres[films] @ np.isin(catalog.genre_names, "Documentary")
         doubts = (
             (apart > 2) | (apart > 1) & (short | reworded | (years >= catalog.last_year)),
             (given == UNBRANDED) & ~dated,
             given == PART,  # a prologue or a making-of begins or ends with its film's title
-            (own == PART) & obscure,  # and the other way round
+            (own == PART) & (obscure | documentary),  # and the other way round
             abridged & ((apart > 0) | ~dated) & (short | obscure),
             short & reworded & (apart > 0) & obscure,
             np.array(unknown_id)[hits.titles] & (costs > COST_OF_YEARS[1] * ~short),
@@ -252,7 +253,7 @@ class Matcher:
         return bool(others) and others <= self._vocabulary
 
     def _decide(self, query: Query, title: Title, found: list[Candidate]) -> Match:
-        whole = found and found[0].cost <= COST_OF_YEARS[1] and not title.aliases
+        whole = found and found[0].score > 0 and not (found[0].abridged or title.aliases)
         if not whole and is_other_work(query.title):
             return Match(not_a_film=True)
         if not found:

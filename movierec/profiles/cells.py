@@ -13,8 +13,8 @@ GRADES = ("F", "E", "D-", "D", "D+", "C-", "C", "C+", "B-", "B", "B+", "A-", "A"
 GRADE_STARS = (0.5, 0.5, 1.0, 1.0, 1.5, 2.0, 2.5, 3.0, 3.0, 3.5, 4.0, 4.5, 5.0, 5.0)
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unrated", "\\n"}
 TICKS = {
-    Status.SEEN: "y(es)?|true|x|1|[✓✔✅☑☒√🗸]|ja|oui|s[ií]m?",
-    Status.WATCHLIST: "no?|false|0|[✗✘❌☐⬜□]|nope|nein|non|não",
+    Status.SEEN: "y(es)?|true|x|\\[x\\]|1|[✓✔✅☑☒√🗸]|ja|oui|s[ií]m?",
+    Status.WATCHLIST: "no?|false|0|[✗✘❌☐⬜□]|\\[ ?\\]|nope|nein|non|não",
 }
 # In this order, since "not seen" holds "seen".
 PHRASES = {
@@ -22,7 +22,8 @@ PHRASES = {
     Status.WATCHLIST: r"(watch|wish) ?(list|later|next)|(want|plan)?(to|2) ?(watch|see|do)|backlog"
     r"|\b(not|never|havent|un|to be) ?(yet )?(watched|seen|viewed|started)|\bnot yet|\bqueued?"
     r"|\bmust (see|watch)|\bplanned|\bup next",
-    Status.SEEN: r"watched|seen|\b(viewed|(not )?rated|completed?|finished|done|check ?ins)",
+    Status.SEEN: r"watched|seen|\b(viewed|(not )?rated|completed?|finished|done|check ?ins|saw"
+    r"|viewing ?(history|activity))",
 }
 # What a phrase may stand among, as in "Films I still want to see".
 PADDING = r"(?:(?:my|our|i|ive|we|have|it|films?|movies?|list|still|already|yet|want|need|plan) ?)*"
@@ -85,7 +86,7 @@ def status(cell: str) -> int:
 
 
 def tick(cell: str) -> int:
-    text = _tidy(cell).strip("\ufe0f[]")
+    text = _tidy(cell).strip("\ufe0f")
     return next((said for said, signs in TICKS.items() if re.fullmatch(signs, text)), 0)
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 import numpy as np
 from msgspec import Struct
@@ -14,7 +15,7 @@ from movierec.profiles.dates import as_seconds, is_day_first, read_dates, read_t
 from movierec.profiles.files import File
 from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.opinions import Remarks, read_opinions
-from movierec.profiles.services import Status, heading_key
+from movierec.profiles.services import TYPED, Status, heading_key
 from movierec.profiles.table import Table
 
 NUMERIC_HEADER = re.compile(rb"(userId,movieId,rating(?:,timestamp)?)\r?\n(?=\d)")
@@ -43,6 +44,11 @@ def read_names(table: Table) -> Entries:
     """Only which films the rows name, as if on a watchlist."""
     imdb_link, tmdb_link, size = cells.linked_imdb_id, cells.linked_tmdb_id, len(table.rows)
     films = table.first(bool, kind=cells.is_film)
+    others = table.first(bool, kind=cells.is_not_a_film, series=cells.is_filled)
+    others |= table.service is TYPED and cells.is_not_a_film(PurePosixPath(table.name).stem)
+    numbered = table.first(bool, episode=cells.is_episode_number)
+    # One column that numbers every row counts the meetings of a club, or the like.
+    numbered &= len(table.positions("episode")) > 1 or not numbered.all()
     return Entries(
         users=table.first(object, user=str.strip),
         titles=table.first(object, title=str.strip),
@@ -50,8 +56,8 @@ def read_names(table: Table) -> Entries:
         movie_ids=table.first(int, movie_id=cells.identifier),
         imdb_ids=table.first(int, imdb_id=cells.identifier, link=imdb_link, title=imdb_link),
         tmdb_ids=table.first(int, tmdb_id=cells.identifier, link=tmdb_link),
-        not_films=table.first(bool, kind=cells.is_not_a_film, series=cells.is_filled) & ~films,
-        numbered=table.first(bool, episode=cells.is_episode_number) & ~films,
+        not_films=others & ~films,
+        numbered=numbered & ~films,
         statuses=np.full(size, Status.WATCHLIST),
         stars=np.full(size, np.nan, np.float32),
         times=np.zeros(size, np.int64),

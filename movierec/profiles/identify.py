@@ -93,7 +93,7 @@ class Identifier:
         queries = _queries(entries, unlike, np.zeros(len(unlike), bool))
         rulings = zip(queries, self._match(queries), films[unlike].tolist(), strict=True)
         wrong: Array = unlike[[self.matcher.contradicts(*each, trusted) for each in rulings]]
-        if not trusted and len(wrong) >= FOREIGN_SHARE * len(titled):
+        if site == "MovieLens" and len(wrong) >= FOREIGN_SHARE * len(titled):
             wrong = unlike
         if wrong.size:
             named = self.matcher.catalog.label(films[wrong[0]])

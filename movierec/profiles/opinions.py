@@ -122,7 +122,7 @@ def _status_column(
 
     said, words = table.parsed(position, parse, int), table.parsed(position, str.strip, object)
     for word in set(words[(said == UNKNOWN) & rated]):
-        if rated[words == word].mean() > 0.5:
+        if rated[words == word].mean() >= 0.5:
             said[words == word] = Status.SEEN
     blank, unknown = said == 0, np.flatnonzero((said == UNKNOWN) & ~rated)
     has_seen = Status.SEEN in said

@@ -33,6 +33,9 @@ NEEDED = "A film list needs a column headed Title, IMDb ID or movieId, and usual
 FILLER = " \t\xa0-:`="
 TITLE_GOES_ON = re.compile(r"[^\W\d]|^000")
 MARKED_HEADING = re.compile(r"(#+) .*|.*:")
+# A bullet or a year makes a film of Unseen (2023), and Someone to Watch Over Me is one anyway.
+LISTED_FILM = re.compile(r"\d+[.)] |[-*+•] \w|.*\(\d{4}\)|(?i:abandoned|dropped)$")
+ABOUT_FILMS = re.compile(r"film|movie|list|\(\d{1,3}\)", re.IGNORECASE)
 BULLET = re.compile(r"(?:(?:\d{1,4}[.)]|[-*+•]) )?(?:(\[[ xX]?\]|[✓✔✅☑☒☐⬜□❌]\ufe0f?) ?)?")
 # A bare number needs a dash before it, or "Apollo 13" would be rated 13.
 RATING_AT_END = re.compile(
@@ -62,7 +65,9 @@ class Table(Struct, frozen=True):
         """The columns that hold a field, best first."""
         keys = [heading_key(heading) for heading in self.headings]
         wanted = self.service.headings.get(field, HEADINGS[field])
-        return [keys.index(key) for key in wanted.split() if key in keys]
+        return [
+            at for key in wanted.split() if key in keys for at, its in enumerate(keys) if its == key
+        ]
 
     def column(self, position: int) -> list[str]:
         return list(map(itemgetter(position), self.rows))
@@ -106,9 +111,11 @@ def find_table(sheet: Sheet) -> Table:
         return _regular(Table(sheet.name, service, header, body))
 
     body, sections, left_out = [], [], []
-    for at, (row, section) in enumerate(_in_sections(rows if header else _stacked(rows))):
+    for at, (row, section) in enumerate(
+        _in_sections(rows if header else _stacked(rows), start or 0)
+    ):
         if section is None or at < (start or 0):
-            left_out += [] if cells.phrase("".join(row)) else [row]
+            left_out.append(row)
         elif row[:MOST_COLUMNS] != header:
             body.append(row)
             sections.append(section)
@@ -139,21 +146,20 @@ def _stacked(rows: Rows) -> Rows:
     return [[row[at]] for at in headings for row in rows if at < len(row) and row[at].strip()]
 
 
-def _in_sections(rows: Rows) -> Iterator[tuple[Row, str | None]]:
+def _in_sections(rows: Rows, start: int) -> Iterator[tuple[Row, str | None]]:
     """Each row, with the status that a heading above it gives; None for a heading itself."""
     section, depth = "", 0
-    for row in rows:
+    for at, row in enumerate(rows):
         if row.count("") + 1 < len(row):
             yield row, section
             continue
         text = "".join(row).strip()
         marked = MARKED_HEADING.fullmatch(text)
         level = len(marked[1]) if marked and marked[1] else MOST_COLUMNS
-        # A bullet or a year makes it a film, such as Unseen (2023).
-        listed = re.match(r"\d+[.)] |[-*+•] \w|.*\(\d{4}\)", text)
-        said = (
-            0 if listed and not marked else cells.phrase(re.sub(r"\(\d+\)", "", text), bool(marked))
-        )
+        heading = bool(marked or at < start)
+        said = 0
+        if heading or not LISTED_FILM.match(text):
+            said = cells.phrase(text, within=heading or bool(ABOUT_FILMS.search(text)))
         if said or (marked and level <= depth):
             section, depth = Status(said).name if said else "", level
         yield row, None if said or marked else section
@@ -207,10 +213,9 @@ def _understood(table: Table, at: int) -> str:
         return heading
     if said := cells.phrase(heading) or (heading.strip() in "✓✔✅" and cells.tick(heading)):
         return {Status.SEEN: "Seen", Status.WATCHLIST: "Watchlist"}.get(Status(said), heading)
-    column = {row[at] for row in table.rows[: 20 * TOP_ROWS] if at < len(row) and row[at].strip()}
-    wished = [cell for cell in column if cells.phrase(cell) == Status.WATCHLIST]
-    if wished and not table.positions("status"):
-        return "Status" if 2 * sum(map(bool, map(cells.phrase, column))) >= len(column) else heading
+    column = {row[at] for row in table.rows[: 10 * TOP_ROWS] if at < len(row) and row[at].strip()}
+    if Status.WATCHLIST in map(cells.phrase, column):
+        return "Watchlist"
     return "Kind" if 2 * sum(map(bool, map(TESTS["Type"], column))) > len(column) else heading
 
 

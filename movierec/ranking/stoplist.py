@@ -1,4 +1,4 @@
-"""Words and phrases that keep a title out of every list."""
+"""Words, phrases and films that are kept out of every list."""
 
 import re
 import unicodedata
@@ -10,7 +10,9 @@ import numpy as np
 from anyascii import anyascii
 
 from movierec.arrays import Array, Texts
-from movierec.catalog.titles import parse_title
+from movierec.catalog.index import names_of
+from movierec.catalog.matching import Matcher
+from movierec.catalog.titles import parse_title, split_bare_year
 from movierec.text import read_text
 
 MOST_KILOBYTES = 100
@@ -27,6 +29,23 @@ def read_stoplist(path: Path) -> list[str]:
         return []
     lines = read_text(path, MOST_KILOBYTES).splitlines()
     return [entry for line in lines if (entry := COMMENT.sub("", line).strip())]
+
+
+def stopped_films(matcher: Matcher, entries: list[str], films: Array) -> Array:
+    """A mask of the films that an entry names with its year, or with its words in any title."""
+    named = [film for entry in entries if _has_year(entry) for film in matcher.search(entry)[:1]]
+    hidden: Array = np.isin(matcher.catalog.originals[films], named)
+    # "Class of 1984" may be a phrase all the same.
+    if phrases := [entry for entry in entries if not parse_title(entry).year]:
+        titles = [names_of(matcher.catalog, film) for film in films.tolist()]
+        owners = np.repeat(np.arange(len(films)), [1 + len(title.aliases) for title in titles])
+        names = Texts.of(name for title in titles for name in (title.name, *title.aliases))
+        hidden[owners[stopped(names, phrases)]] = True
+    return hidden
+
+
+def _has_year(entry: str) -> bool:
+    return bool(parse_title(entry).year or split_bare_year(entry)[1])
 
 
 def stopped(titles: Texts, entries: list[str]) -> Array:

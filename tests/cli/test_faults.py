@@ -109,11 +109,11 @@ def test_a_damaged_cache_is_rebuilt(trained):
 @pytest.mark.parametrize("home", ["movierec", "trained"])
 def test_a_read_only_home_answers_and_is_refused_for_writing(request, home):
     movierec, options = request.getfixturevalue(home), unprivileged()
-    movierec.home.mkdir(exist_ok=True)
+    mine = movierec.write("mine.csv", "movieId,rating\n1,5\n3,2\n")
     for path in (movierec.home, *movierec.home.rglob("*")):
         path.chmod(0o555)
     assert "was not saved" in movierec.run("recommend", "--like", "id:1", **options).stderr
-    for ask in (["similar", "id:1"], ["explain", "id:2", "--ratings", MINE], ["check", MINE]):
+    for ask in (["similar", "id:1"], ["explain", "id:2", "--ratings", mine], ["check", mine]):
         assert movierec.run(*ask, **options).stdout
     assert movierec.run("stats", **options).stdout
     for command in ("ingest", "train"):

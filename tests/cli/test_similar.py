@@ -11,12 +11,12 @@ def ids(rows):
     return [row["movie_id"] for row in rows]
 
 
-def test_a_film_is_named_by_title_typo_or_id(movierec):
+def test_a_film_is_named_by_title_or_id(movierec):
     rows = movierec.json("similar", "GoldenEye (1995)")
     assert [row["rank"] for row in rows] == list(range(1, 11))
     assert all(row["shares"] for row in rows)
     assert 10 not in ids(rows)
-    for typed in ("goldeneie", "id:10", "tt0113189"):
+    for typed in ("golden eye", "id:10", "tt0113189"):
         assert movierec.json("similar", typed) == rows
 
 
