@@ -1,13 +1,19 @@
-"""Films you will love, from the ratings you already have."""
+"""Films you will love, from the ratings you already have. Start with `Recommender`."""
 
-import os
+from importlib import import_module
+from typing import TYPE_CHECKING
 
+from movierec.errors import MovierecError, UsageError
+
+if TYPE_CHECKING:
+    from movierec.api.recommender import Recommender
+
+__all__ = ["MovierecError", "Recommender", "UsageError"]
 __version__ = "0.1.0"
 
-# movierec spreads batches over the cores itself. The threads of NumPy's BLAS would only fight it,
-# and they make small products many times slower on a busy machine. BLAS reads this when loaded.
-if "OPENBLAS_NUM_THREADS" not in os.environ:
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    import numpy  # noqa: F401
 
-    del os.environ["OPENBLAS_NUM_THREADS"]
+def __getattr__(name: str) -> object:
+    """NumPy is loaded only with `Recommender`, so a program can still choose its threads."""
+    if name != "Recommender":
+        raise AttributeError(f"module 'movierec' has no attribute {name!r}")
+    return import_module("movierec.api.recommender").Recommender

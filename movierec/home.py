@@ -1,5 +1,6 @@
 """Where a user's files live."""
 
+import os
 from os.path import expanduser, realpath
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def resolved(path: Path) -> Path:
 
 
 def _default_root() -> Path:
+    if named := os.environ.get("MOVIEREC_HOME"):
+        return Path(named)
     if CONFIG.exists():
         return Path()
     from platformdirs import user_data_path

@@ -66,7 +66,11 @@ def _run_inherited(item: object) -> Any:
 def _in_order(
     pool: "Executor", work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
+    from threadpoolctl import threadpool_limits
+
     started: deque[Future[Result]] = deque()
+    # BLAS's own threads would only fight the workers. The caller gets them back afterwards.
+    limits = threadpool_limits(1, "blas")
     try:
         for item in items:
             started.append(pool.submit(work, item))
@@ -76,6 +80,7 @@ def _in_order(
             yield started.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+        limits.restore_original_limits()
         _return_memory()
 
 

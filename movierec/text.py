@@ -1,9 +1,10 @@
 """Text on its way from and to people's files: its encoding, separator and header."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from math import inf
 from pathlib import Path
@@ -17,6 +18,10 @@ if TYPE_CHECKING:
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = "\t;,|"
 TOP_ROWS, TOP_CHARACTERS = 50, 100_000  # what a table is judged by
+# Control characters drive a terminal, and the bidirectional overrides reorder what it shows.
+# Surrogates stand for the bytes of a file's name that are not text.
+CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+PLAIN_CELLS = {int, float, bool}
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 Row = Sequence[str]
@@ -73,3 +78,23 @@ def find_header(rows: Sequence[Row], likeness: Likeness) -> int | None:
 def inert(text: str) -> str:
     """Text that a spreadsheet will not run as a formula."""
     return f"'{text}" if text.lstrip().startswith(FORMULA_STARTS) else text
+
+
+def printable(text: str) -> str:
+    return text if text.isprintable() else CONTROLS.sub(" ", text)
+
+
+def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    for row in rows:
+        cells = map(row.__getitem__, columns)
+        writer.writerow([cell if type(cell) in PLAIN_CELLS else _cell(cell) for cell in cells])
+    return text.getvalue()
+
+
+def _cell(cell: object) -> object:
+    if isinstance(cell, list):
+        cell = "|".join(cell)
+    return inert(printable(cell)) if isinstance(cell, str) else cell

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
+from typing import cast
 
 from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
 from movierec.datasets.dataset import DATASET, Dataset
 from movierec.datasets.joining import join_catalog, metadata_key
+from movierec.datasets.metadata import imdb_path
 from movierec.home import STARTER_DATA, STARTER_MODEL, Home
 from movierec.models.model import MODEL, Model, Scorer
 from movierec.ranking.similar.crowd import Spreads
@@ -20,6 +22,7 @@ from movierec.storage.records import Record, reading
 class Workspace:
     def __init__(self, home: Home) -> None:
         self.home = home
+        self._derived: dict[str, object] = {}
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -80,15 +83,24 @@ class Workspace:
             f"{origin.ratings:,} ratings of {origin.name}, films up to {self.catalog.last_year}."
         )
         if self.data_key not in ("", origin.data_key):
-            text += (
-                "\nThis model is older than the ingested data. Run `movierec train` to use that."
-            )
+            text += "\nThis model is older than the ingested data. Run `train()` to use that."
         return text
 
     def derived(self, name: str, record: type[Record], build: Callable[[], Record]) -> Record:
         """What `build` works out, kept until the model or the catalogue changes."""
-        key = self._model_key + metadata_key(self.home)
-        return mapped.cached(self.home.cache / f"{name}.bin", key, record, build)
+        if name not in self._derived:
+            path = self.home.cache / f"{name}.bin"
+            self._derived[name] = mapped.cached(path, self.key, record, build)
+        return cast("Record", self._derived[name])
+
+    @cached_property
+    def key(self) -> str:
+        """Identifies the model and the catalogue."""
+        return self._model_key + metadata_key(self.home)
+
+    @cached_property
+    def has_imdb(self) -> bool:
+        return imdb_path(self.home).exists()
 
     def _cached_model(self, load: Callable[[], Model]) -> Model:
         return mapped.cached(self.home.cache / "model.bin", self._model_key, Model, load)

@@ -7,7 +7,7 @@ import pytest
 from movierec.home import Home
 from movierec.workspace import Workspace
 from tests.groups import QUICK, write_groups
-from tests.support import Movierec
+from tests.support import Movierec, need
 
 
 @pytest.fixture
@@ -33,6 +33,7 @@ def starter(tmp_path_factory):
 @pytest.fixture(scope="session")
 def training(tmp_path_factory):
     """One run of `train` on the planted groups: its home, and what it printed."""
+    need("tensorflow")
     movierec = Movierec(tmp_path_factory.mktemp("groups") / "home")
     movierec.write("config/movierec.yaml", QUICK)
     movierec.run("ingest", write_groups(movierec.home / "ml-latest"))

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from movierec.optional import NAMES, installed
+
 ROOT = Path(__file__).parent.parent
 EXPORTS = ROOT / "tests" / "data" / "exports"
 MINE = EXPORTS / "movielens-ratings.csv"
@@ -72,6 +74,13 @@ class Movierec:
         done = self.run(*args, code=code, **options)
         assert not done.stdout
         return done.stderr
+
+
+def need(*modules):
+    """Skip the test, or the whole file, where an optional package has no wheel."""
+    for module in modules:
+        if not installed(module):
+            pytest.skip(f"{NAMES[module]} is not installed", allow_module_level=True)
 
 
 def full_disk(size):

@@ -1,18 +1,47 @@
 """Asking about one film after another, for `rate` and the menu."""
 
-from movierec.cli.filters import read_filters
-from movierec.cli.marks import MARK_KEYS, MARKS, Mark, save_mark, show_mark
-from movierec.cli.output import count, errors_noted, note
-from movierec.cli.person import choose_film
+from typing import NamedTuple
+
+import numpy as np
+
+from movierec.api.recommender import Recommender
+from movierec.cli.output import console, errors_noted, note
 from movierec.cli.prompts import keys_held, press, type_in
-from movierec.profiles.answers import ANSWERS, take_back
+from movierec.errors import count
+from movierec.profiles.answers import ANSWERS, save_answer, take_back
 from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.people import saved_history
 from movierec.profiles.services import Status
-from movierec.ranking.filters import candidate_sieve, sift
+from movierec.ranking.filters import Candidates, sift
 from movierec.ranking.questions import next_question
+from movierec.text import printable
 from movierec.workspace import Workspace
 
+WORDS = {
+    Status.SEEN: "seen",
+    Status.NOT_INTERESTED: "not interested",
+    Status.WATCHLIST: "watchlist",
+    None: "not seen",
+}
+
+
+class Mark(NamedTuple):
+    status: Status | None  # None for a film that was not seen, of which nothing is saved
+    stars: float | None = None
+
+    def __str__(self) -> str:
+        if self.stars is None:
+            return WORDS[self.status]
+        return f"{self.stars:g} star{'s' * (self.stars != 1)}"
+
+
+MARKS = {
+    **{str(stars): Mark(Status.RATED, stars) for stars in range(1, 6)},
+    "s": Mark(Status.SEEN),
+    "n": Mark(Status.NOT_INTERESTED),
+    "w": Mark(Status.WATCHLIST),
+}
+MARK_KEYS = "[1-5] stars   [s] seen, no rating   [n] not interested   [w] watchlist"
 REPLIES = MARKS | dict.fromkeys((" ", "enter"), Mark(None))
 NUDGES = {"+": 0.5, "-": -0.5}
 KEYS = (*REPLIES, *NUDGES, "u", "backspace", "/", "q")
@@ -21,20 +50,33 @@ HINT = f"""{MARK_KEYS}
 [u] undo   [/] search by title   [q] done"""
 
 
+def save_mark(workspace: Workspace, film: int, mark: Mark) -> None:
+    if mark.status:
+        path = workspace.home.ratings / ANSWERS
+        save_answer(path, workspace.catalog, film, mark.status, mark.stars)
+    show_mark(workspace, film, str(mark), "yellow" if mark.status else "dim")
+
+
+def show_mark(workspace: Workspace, film: int, words: str, style: str) -> None:
+    console().print(f"{words:>14}", end="  ", style=style)
+    console().print(printable(workspace.catalog.label(film)), soft_wrap=True)
+
+
 class Interview:
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace, self._catalog = workspace, workspace.catalog
+    def __init__(self, recommender: Recommender) -> None:
+        workspace = recommender.workspace
+        self._recommender, self._workspace, self._catalog = (
+            recommender,
+            workspace,
+            workspace.catalog,
+        )
         self._path = workspace.home.ratings / ANSWERS
         self._history = saved_history(workspace.matcher, workspace.home)
         self._replies: list[tuple[int, Mark]] = []
-        filters = read_filters(workspace.home, self._catalog)
-        sieves = [
-            candidate_sieve(self._catalog, None),
-            *filters.sieves(self._catalog, self._catalog.runtimes),
-            *filters.personal_sieves(self._catalog, self._history),
-        ]
-        self._fresh = sift(len(self._catalog), sieves)
-        self._fresh &= ~self._catalog.with_twins(self._history.watchlist)
+        candidates = Candidates(self._catalog, recommender.filters())
+        fresh = sift(len(candidates.pool), [*candidates.masks(), candidates.unseen(self._history)])
+        self._fresh = np.zeros(len(self._catalog), bool)
+        self._fresh[candidates.pool] = fresh & ~candidates.holding(self._history.watchlist)
 
     @property
     def seen(self) -> list[int]:
@@ -65,7 +107,7 @@ class Interview:
             return self._next()
         if key == "/":
             title = type_in("Title:")
-            return choose_film(self._workspace.matcher, title) if title else film
+            return self._recommender.inputs().film(title) if title else film
         if key in NUDGES:
             self._nudge(NUDGES[key])
         elif self._replies:

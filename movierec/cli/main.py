@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Iterable
 from contextlib import closing, suppress
 from importlib import import_module
 from typing import Annotated
@@ -14,19 +15,15 @@ from movierec import __version__
 from movierec.cli.options import HomeOption
 from movierec.cli.output import interactive, note_error, reader_gone
 from movierec.errors import MovierecError, UsageError
+from movierec.home import Home
 
-# Each is the function of that name in the module of that name.
-COMMANDS = (
-    "recommend",
-    "similar",
-    "explain",
-    "rate",
-    "check",
-    "stats",
-    "ingest",
-    "train",
-    "evaluate",
-)
+# Each is the function of that name, in this module of the package.
+COMMANDS = {
+    **dict.fromkeys(("recommend", "similar", "explain"), "lists"),
+    **dict.fromkeys(("rate", "check", "stats"), "commands"),
+    "ingest": "ingest",
+    **dict.fromkeys(("train", "evaluate"), "commands"),
+}
 
 
 def start(
@@ -46,14 +43,14 @@ def start(
     if context.invoked_subcommand:
         return
     if interactive():
-        from movierec.cli.menu import menu
+        from movierec.cli.menu import Menu
 
-        menu(home)
+        Menu(Home(home)).run()
     else:
         print(context.get_help())
 
 
-def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         name="movierec",
         pretty_exceptions_enable=False,
@@ -62,7 +59,7 @@ def build_app(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
     )
     app.callback(invoke_without_command=True)(start)
     for name in commands:
-        app.command()(getattr(import_module(f"movierec.cli.{name}"), name))
+        app.command()(getattr(import_module(f"movierec.cli.{COMMANDS[name]}"), name))
     return app
 
 

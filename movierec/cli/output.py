@@ -1,8 +1,6 @@
 """Results to standard output and notes to standard error, with everyone's text kept as text."""
 
-import csv
 import errno
-import io
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -14,19 +12,15 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from movierec.errors import MovierecError
-from movierec.errors import count as count
-from movierec.text import inert
+from movierec.text import CONTROLS, as_csv, printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 Row = Mapping[str, object]
 
-# Control characters drive a terminal, and the bidirectional overrides reorder what it shows.
-# Surrogates stand for the bytes of a file's name that are not text.
-CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+LETTERBOXD_COLUMNS = {"imdbID": "imdb_id", "tmdbID": "tmdb_id", "Title": "title", "Year": "year"}
 KEYWORD, CALL = re.compile("`([a-z_]+=[^`]*)`"), re.compile(r"`([a-z]+)\(([^`]*)\)`")
-PLAIN_CELLS = {int, float, bool}
 
 
 class Format(StrEnum):
@@ -35,8 +29,11 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def printable(text: str) -> str:
-    return text if text.isprintable() else CONTROLS.sub(" ", text)
+class ListFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    LETTERBOXD = "letterboxd"
 
 
 @cache
@@ -59,8 +56,9 @@ def reader_gone(error: Exception) -> bool:
     return isinstance(error, BrokenPipeError)
 
 
-def note(message: str) -> None:
-    print(*map(printable, respelt(message).split("\n")), sep="\n", file=sys.stderr)
+def note(*messages: str) -> None:
+    for message in messages:
+        print(*map(printable, respelt(message).split("\n")), sep="\n", file=sys.stderr)
 
 
 def respelt(message: str) -> str:
@@ -99,22 +97,8 @@ def errors_noted() -> Iterator[None]:
         note_error(error)
 
 
-def bar(share: float, cells: int) -> str:
-    return ("#" if console().options.ascii_only else "█") * round(share * cells)
-
-
 def interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
-
-
-def as_csv(columns: Sequence[str], rows: Iterable[Row]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
-    for row in rows:
-        cells = map(row.__getitem__, columns)
-        writer.writerow([cell if type(cell) in PLAIN_CELLS else _text(cell) for cell in cells])
-    return text.getvalue()
 
 
 def print_data(data: bytes) -> None:
@@ -132,15 +116,12 @@ def print_json(value: object) -> None:
     print_data("".join(f"{line}\n" for line in lines).encode())
 
 
-def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format) -> None:
+def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format | ListFormat) -> None:
     """Rows as CSV or JSON. None is a blank cell; a list is joined by "|" in CSV."""
-    if form is Format.JSON:
+    if form is ListFormat.LETTERBOXD:
+        renamed = ({new: row[old] for new, old in LETTERBOXD_COLUMNS.items()} for row in rows)
+        print_data(as_csv(list(LETTERBOXD_COLUMNS), renamed).encode())
+    elif form == "json":
         print_json([{column: row[column] for column in columns} for row in rows])
     else:
         print_data(as_csv(columns, rows).encode())
-
-
-def _text(cell: object) -> object:
-    if isinstance(cell, list):
-        cell = "|".join(cell)
-    return inert(printable(cell)) if isinstance(cell, str) else cell

@@ -1,6 +1,5 @@
-"""Waiting for long steps: their progress bars, and Ctrl-C."""
+"""Progress bars for long steps."""
 
-import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -21,16 +20,3 @@ def progress_bars() -> Iterator[Callable[[str, float], None]]:
             bars.update(tasks[step], completed=share_done)
 
         yield report
-
-
-@contextmanager
-def ctrl_c_deferred() -> Iterator[None]:
-    """For importing TensorFlow and its like, parts of which swallow an interruption."""
-    pressed = []
-    usual = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if pressed:
-        signal.raise_signal(signal.SIGINT)

@@ -1,8 +1,13 @@
 """Questions in a terminal. Ctrl-C and Ctrl-D both raise KeyboardInterrupt, at every one."""
 
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import AbstractContextManager
+import os
+import shlex
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import questionary
 from prompt_toolkit import Application
@@ -10,7 +15,11 @@ from prompt_toolkit.input import create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
-from movierec.cli.output import printable
+from movierec.errors import MovierecError
+from movierec.ranking.filters import FilterOptions
+from movierec.text import printable
+
+QUOTES = "'\"‘’“”"
 
 Value = TypeVar("Value")
 
@@ -21,9 +30,17 @@ def choose(question: str, options: Mapping[str, Value]) -> Value:
     return options[_run(questionary.select(question, choices).application)]
 
 
-def tick(question: str, hint: str, options: Iterable[str], ticked: Collection[str]) -> list[str]:
-    choices = [questionary.Choice(printable(one), one, checked=one in ticked) for one in options]
-    return list(_run(questionary.checkbox(question, choices, instruction=hint).application))
+def ask_genres(genres: Sequence[str], ticked: Collection[str] = ()) -> FilterOptions:
+    if not genres:
+        return {}
+    choices = [questionary.Choice(printable(one), one, checked=one in ticked) for one in genres]
+    hint = "(Space ticks one; Enter with none ticked means all films)"
+    chosen = _run(questionary.checkbox("Which genres?", choices, instruction=hint).application)
+    modes = {"All of these": False, "Any of these": True}
+    return {
+        "genres": chosen,
+        "any_genre": len(chosen) > 1 and choose("All of these, or any?", modes),
+    }
 
 
 def confirm(question: str) -> bool:
@@ -33,6 +50,19 @@ def confirm(question: str) -> bool:
 def type_in(question: str) -> str:
     hint = "(Enter alone goes back)"
     return str(_run(questionary.text(question, instruction=hint).application)).strip()
+
+
+def pasted_path(text: str) -> Path:
+    """A path as people paste it, or as a terminal writes it when a file is dragged in."""
+    bare = text.removeprefix("& ").strip(QUOTES)  # PowerShell puts "& " before a dragged path
+    readings = [text, bare]
+    with suppress(ValueError):
+        if bare.startswith("file:"):
+            readings.append(url2pathname(urlsplit(bare).path))
+        readings.append(" ".join(shlex.split(text)))
+    for reading in filter(os.path.exists, map(os.path.expanduser, readings)):
+        return Path(reading)
+    raise MovierecError(f"There is no file or folder at {text}")
 
 
 def press(question: str, hint: str, keys: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """Figures that describe a data set, or one person's taste."""
 
 from collections.abc import Sequence
+from datetime import date
 
 import numpy as np
 from msgspec import Struct
@@ -13,6 +14,8 @@ from movierec.profiles.history import HIGHEST, History
 
 SHOWN = 10
 A_CROWD = 5  # people; the mean of fewer is nobody's to differ from
+FEWEST_DIRECTED, UNSEEN_EACH = 2, 3
+DOUBT = 3  # films; with only so many, a director is given half the credit
 HALF_STARS = np.arange(1, 11) / 2
 
 
@@ -27,6 +30,7 @@ class Chart(Struct, frozen=True):
 class Summary(Struct, frozen=True):
     figures: dict[str, float | None]
     charts: dict[str, Chart]
+    notes: Sequence[str] = ()
 
 
 def describe_data(dataset: Dataset, details: Catalog) -> Summary:
@@ -81,8 +85,9 @@ def describe_data(dataset: Dataset, details: Catalog) -> Summary:
 
 def describe_taste(history: History, catalog: Catalog, crowd: SparseRows) -> Summary:
     films, stars = history.films, history.stars
-    raters = crowd.counts()[films]
-    usual = crowd.total()[films] / raters.clip(1)
+    covered = films.clip(max=crowd.width)  # the films past it have no ratings
+    raters = np.append(crowd.counts(), 0)[covered]
+    usual = np.append(crowd.total(), 0)[covered] / raters.clip(1)
     compared = history.rated & (raters >= A_CROWD)
     gaps = np.where(compared, stars - usual, 0)
     made = catalog.years[films] // 10 * 10
@@ -119,8 +124,46 @@ def describe_taste(history: History, catalog: Catalog, crowd: SparseRows) -> Sum
         "decades": grouped("Your decades", "decade", decades),
         "above_crowd": furthest("Liked more than by the crowd", 1),
         "below_crowd": furthest("Liked less than by the crowd", -1),
+        **_favourite_directors(history, catalog),
     }
     return Summary(figures, charts)
+
+
+def _favourite_directors(history: History, catalog: Catalog) -> dict[str, Chart]:
+    """Those whose films the person rates furthest above their usual, and what is left to see."""
+    credits, names = catalog.directors.rows, catalog.directors.names
+    stars = history.stars[history.rated]
+    own = credits.take(history.films[history.rated])
+    directors, which, films = np.unique(own.columns, return_inverse=True, return_counts=True)
+    means = np.bincount(which, stars[own.owners]) / films
+    keenness = (means - (_mean(stars) or 0)) * films / (films + DOUBT)
+    liked = np.flatnonzero((films >= FEWEST_DIRECTED) & (keenness >= 0))
+    best = liked[top_k(keenness[liked], SHOWN)]
+    hidden = catalog.originals[np.concatenate([history.films, history.unwanted])]
+    columns = credits.columns[: credits.starts[catalog.known]]
+    unseen: list[dict[str, object]] = []
+    for director in directors[best].tolist():
+        theirs = np.searchsorted(credits.starts, np.flatnonzero(columns == director), "right") - 1
+        theirs = np.setdiff1d(catalog.originals[theirs], hidden)
+        theirs = theirs[catalog.offerable(theirs, date.today().year)]
+        fame = catalog.votes[theirs] + catalog.counts[theirs]
+        unseen += [
+            {
+                "title": catalog.titles[film],
+                "imdb_rating": round(float(catalog.imdb_ratings[film]), 1),
+                "director": names[director],
+                "year": int(catalog.years[film]) or None,
+                "movie_id": int(catalog.movie_ids[film]) or None,
+            }
+            for film in theirs[top_k(fame.astype(int), UNSEEN_EACH)].tolist()
+        ]
+    favourites = _chart(
+        "Your favourite directors",
+        director=[names[director] for director in directors[best]],
+        mean_rating=means[best],
+        films=films[best],
+    )
+    return {"directors": favourites, "unseen": Chart("Their best-known unseen films", unseen, 10)}
 
 
 def _spread(stars: Array) -> Array:
@@ -152,6 +195,6 @@ def _film_chart(heading: str, catalog: Listing, films: Array, **columns: Array) 
         title=[catalog.titles[film] for film in films],
         **columns,
         year=[year or None for year in catalog.years[films].tolist()],
-        movie_id=catalog.movie_ids[films],
+        movie_id=[its or None for its in catalog.movie_ids[films].tolist()],
     )
     return Chart(heading, chart.rows, HIGHEST)

@@ -12,7 +12,7 @@ from movierec.models.methods import Method
 from movierec.models.model import Model, Scorer
 from movierec.models.tastes import batches
 from movierec.profiles.history import History, histories_of
-from movierec.ranking.filters import Filters, candidate_sieve
+from movierec.ranking.filters import Candidates, Filters
 from movierec.ranking.lists import Lists, Ordering
 from movierec.training.cuts import Cut
 
@@ -47,8 +47,9 @@ def predicted(cut: Cut) -> History:
 
 
 def unseen(catalog: Catalog, history: History) -> Array:
-    sieves = candidate_sieve(catalog, None), *Filters().personal_sieves(catalog, history)
-    mask: Array = np.logical_and.reduce([sieve.passes for sieve in sieves])
+    films = np.arange(len(catalog))
+    others = Candidates(catalog, Filters(), films).unseen(history).passes
+    mask: Array = others & (catalog.originals == films)
     return mask
 
 

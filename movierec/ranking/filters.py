@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, TypeVar
 
 import numpy as np
 from msgspec import Struct
 
-from movierec.arrays import Array
+from movierec.arrays import Array, top_k
 from movierec.catalog.films import Catalog
+from movierec.catalog.terms import Terms
+from movierec.catalog.titles import plain
 from movierec.errors import MovierecError, UsageError
-from movierec.profiles.history import History
+from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.stoplist import stopped
 
 # What other services call MovieLens's genres.
@@ -21,6 +24,8 @@ YEARS = re.compile(
 )
 LAST_POSSIBLE_YEAR = 9999
 
+Choice = TypeVar("Choice", bound=StrEnum)
+
 
 class Watchlist(StrEnum):
     MARK = "mark"
@@ -28,86 +33,172 @@ class Watchlist(StrEnum):
     ONLY = "only"
 
 
-class Sieve(NamedTuple):
+class Mask(NamedTuple):
     name: str  # as the user would recognise it
     passes: Array
+
+
+class FilterOptions(TypedDict, total=False):
+    """Filters as people give them."""
+
+    genres: str | Sequence[str] | None
+    any_genre: bool
+    exclude_genres: str | Sequence[str] | None
+    years: str | int | None
+    max_runtime: int | None
+    director: str | None
+    actor: str | None
+    as_of: date | str | None
+    watchlist: str
 
 
 class Filters(Struct, frozen=True):
     genres: tuple[str, ...] = ()
     any_genre: bool = False
-    excluded_genres: tuple[str, ...] = ()
+    exclude_genres: tuple[str, ...] = ()
     years: tuple[int, int] | None = None
     max_runtime: int | None = None
+    director: str = ""
+    actor: str = ""
+    as_of: date | None = None
     watchlist: Watchlist = Watchlist.MARK
     stoplist: tuple[str, ...] = ()
 
-    def sieves(self, catalog: Catalog, minutes: Array) -> Iterator[Sieve]:
-        """The filters that are the same for everyone. A film of unknown year or runtime fails."""
+    @classmethod
+    def of(cls, options: FilterOptions, catalog: Catalog, stoplist: Sequence[str]) -> "Filters":
+        for unknown in options.keys() - FilterOptions.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {unknown!r}")
+        years, as_of = options.get("years"), options.get("as_of")
+        return cls(
+            parse_genres(several(options.get("genres")), catalog.genre_names),
+            options.get("any_genre", False),
+            parse_genres(several(options.get("exclude_genres")), catalog.genre_names),
+            None if years is None else parse_years(str(years)),
+            options.get("max_runtime"),
+            (options.get("director") or "").strip(),
+            (options.get("actor") or "").strip(),
+            None if as_of is None else _parse_day(as_of),
+            parse_choice("watchlist", options.get("watchlist", "mark"), Watchlist),
+            tuple(stoplist),
+        )
 
-        def having(genres: tuple[str, ...]) -> Array:
-            """How many of these genres each film has."""
-            columns = [catalog.genre_names.index(genre) for genre in genres]
-            return np.asarray(catalog.genres[:, columns].sum(axis=1))
+    @property
+    def year(self) -> int:
+        """The year in which the question is asked."""
+        return (self.as_of or date.today()).year
 
-        if self.genres:
-            needed = 1 if self.any_genre else len(self.genres)
-            yield Sieve(f"--genres {','.join(self.genres)}", having(self.genres) >= needed)
-        if self.excluded_genres:
-            name = f"--exclude-genres {','.join(self.excluded_genres)}"
-            yield Sieve(name, having(self.excluded_genres) == 0)
-        if self.years:
-            within = (catalog.years >= self.years[0]) & (catalog.years <= self.years[1])
-            yield Sieve(f"--years {self._span}", within)
-        if self.max_runtime:
-            if not minutes.any():
-                raise MovierecError(
-                    "--max-runtime needs runtimes. Add them with `movierec ingest --imdb PATH`."
-                )
-            name = f"--max-runtime {self.max_runtime}"
-            yield Sieve(name, (minutes > 0) & (minutes <= self.max_runtime))
-        if self.stoplist:
-            yield Sieve("the stoplist", ~stopped(catalog.titles, list(self.stoplist)))
-
-    def personal_sieves(self, catalog: Catalog, history: History) -> Iterator[Sieve]:
-        if self.watchlist is not Watchlist.MARK:
-            listed = catalog.with_twins(history.watchlist)
-            only = self.watchlist is Watchlist.ONLY
-            yield Sieve(f"--watchlist {self.watchlist}", listed if only else ~listed)
-        hidden = catalog.with_twins(np.concatenate([history.films, history.unwanted]))
-        yield Sieve("leaving out the films already seen", ~hidden)
+    @property
+    def span(self) -> str:
+        ends = [str(year) if 1 < year < LAST_POSSIBLE_YEAR else "" for year in self.years or ()]
+        return "-".join(dict.fromkeys(ends))
 
     def describe(self) -> list[str]:
         """Short phrases, for a heading or a file's name."""
         phrases = [
             (" or " if self.any_genre else " and ").join(self.genres),
-            *(f"no {genre}" for genre in self.excluded_genres),
-            self._span,
+            *(f"no {genre}" for genre in self.exclude_genres),
+            self.span,
             f"up to {self.max_runtime} min" if self.max_runtime else "",
+            f"directed by {self.director}" if self.director else "",
+            f"with {self.actor}" if self.actor else "",
+            f"as of {self.as_of:%Y-%m-%d}" if self.as_of else "",
             f"watchlist {self.watchlist}" if self.watchlist is not Watchlist.MARK else "",
         ]
         return [phrase for phrase in phrases if phrase]
 
-    @property
-    def _span(self) -> str:
-        ends = [str(year) if 1 < year < LAST_POSSIBLE_YEAR else "" for year in self.years or ()]
-        return "-".join(dict.fromkeys(ends))
+
+class Candidates:
+    """A pool of films in ascending order, and the masks that filters lay over it.
+
+    The pool is `among`, or else the films that lists draw on and any of the long tail in `named`.
+    """
+
+    def __init__(
+        self,
+        catalog: Catalog,
+        filters: Filters,
+        among: Array | None = None,
+        named: Array = NO_FILMS,
+    ) -> None:
+        self.catalog, self.filters, self.listed = catalog, filters, among is not None
+        if among is None:
+            tail = sorted({*named[named >= catalog.known].tolist()})
+            self.pool = np.append(np.arange(catalog.known), np.array(tail, int))
+        else:
+            self.pool = np.unique(among)
+        self._originals = catalog.originals[self.pool]
+
+    def masks(self) -> Iterator[Mask]:
+        """Those that are the same for everyone. A film of unknown year or runtime fails."""
+        catalog, filters, pool = self.catalog, self.filters, self.pool
+        everything = np.ones(len(pool), bool)
+        # Unless it is listed, a film with two ids is offered under the better known.
+        yield Mask("`among=`", everything) if self.listed else Mask("", self._originals == pool)
+        offerable = catalog.offerable(pool, filters.year)
+        fit = "leaving out series, adult titles and films that are not out yet"
+        yield Mask("" if offerable.any() else fit, offerable)
+        if filters.genres:
+            needed = 1 if filters.any_genre else len(filters.genres)
+            yield Mask(
+                f"`genres={','.join(filters.genres)}`", self._having(filters.genres) >= needed
+            )
+        if filters.exclude_genres:
+            name = f"`exclude_genres={','.join(filters.exclude_genres)}`"
+            yield Mask(name, self._having(filters.exclude_genres) == 0)
+        if filters.years:
+            years, (first, last) = catalog.years[pool], filters.years
+            yield Mask(f"`years={filters.span}`", (years >= first) & (years <= last))
+        if longest := filters.max_runtime:
+            if not catalog.runtimes.any():
+                raise MovierecError(
+                    "`max_runtime=` needs runtimes. Run `update()` or `ingest(imdb=PATH)`."
+                )
+            minutes = catalog.runtimes[pool]
+            yield Mask(f"`max_runtime={longest}`", (minutes > 0) & (minutes <= longest))
+        if filters.director:
+            yield self._crediting("director", filters.director, catalog.directors)
+        if filters.actor:
+            yield self._crediting("actor", filters.actor, catalog.actors)
+        if filters.stoplist:
+            yield Mask("the stoplist", ~stopped(catalog.titles, list(filters.stoplist))[pool])
+
+    def personal_masks(self, history: History) -> Iterator[Mask]:
+        if (mode := self.filters.watchlist) is not Watchlist.MARK:
+            wished = self.holding(history.watchlist)
+            yield Mask(f"`watchlist={mode}`", wished if mode is Watchlist.ONLY else ~wished)
+        yield self.unseen(history)
+
+    def unseen(self, history: History) -> Mask:
+        hidden = self.holding(np.concatenate([history.films, history.unwanted]))
+        return Mask("leaving out the films already seen", ~hidden)
+
+    def within_reach(self, history: History) -> Mask:
+        """In a pool that many people share, leaves out the long tail of the others' watchlists."""
+        usual = self.listed | (self.pool < self.catalog.known)
+        return Mask("", usual if usual.all() else usual | self.holding(history.watchlist))
+
+    def holding(self, films: Array) -> Array:
+        """Where the pool has these films, under any id."""
+        chosen = np.zeros(len(self.catalog), bool)
+        chosen[self.catalog.originals[films]] = True
+        return chosen[self._originals]
+
+    def _having(self, genres: tuple[str, ...]) -> Array:
+        """How many of these genres each film has."""
+        columns = map(self.catalog.genre_names.index, genres)
+        return np.asarray(sum(self.catalog.genres[self.pool, column] for column in columns))
+
+    def _crediting(self, job: str, name: str, people: Terms) -> Mask:
+        entries = np.flatnonzero(np.isin(people.rows.columns, _people_called(name, people, job)))
+        films = np.searchsorted(people.rows.starts, entries, "right") - 1
+        return Mask(f"`{job}={name}`", self.holding(films))
 
 
-def candidate_sieve(catalog: Catalog, among: Array | None) -> Sieve:
-    """The films that --among lists or, without it, every film under its better-known id."""
-    if among is None:
-        return Sieve("", catalog.originals == np.arange(len(catalog)))
-    listed = np.zeros(len(catalog), bool)
-    listed[among] = True
-    return Sieve("--among", listed)
-
-
-def sift(size: int, sieves: Iterable[Sieve]) -> Array:
-    """A mask of the films that pass every sieve. The one that leaves none is named."""
+def sift(size: int, masks: Iterable[Mask]) -> Array:
+    """Which films pass every mask. The one that leaves none is named."""
     allowed = np.ones(size, bool)
     applied: list[str] = []
-    for name, passes in sieves:
+    for name, passes in masks:
         before = np.count_nonzero(allowed)
         allowed &= passes
         if not allowed.any():
@@ -146,8 +237,59 @@ def parse_years(text: str) -> tuple[int, int]:
         last = int(parts["last"] or (LAST_POSSIBLE_YEAR if parts["dash"] else first))
         if 0 < first <= last:
             return first, last
-    raise UsageError(f'--years takes a span such as 1990-1999, 2010-, 1994 or 90s, not "{text}".')
+    raise UsageError(f'`years=` takes a span such as 1990-1999, 2010-, 1994 or 90s, not "{text}".')
 
 
-def _key(genre: str) -> str:
-    return "".join(filter(str.isalnum, genre.casefold()))
+def parse_choice(keyword: str, text: str, choices: type[Choice]) -> Choice:
+    try:
+        return choices(text.lower())
+    except ValueError:
+        raise UsageError(f'`{keyword}=` takes one of {", ".join(choices)}, not "{text}".') from None
+
+
+def parse_top(top: int | str) -> int | None:
+    """None stands for all."""
+    text = str(top).strip()
+    if text.lower() == "all":
+        return None
+    if not re.fullmatch(r"0*[1-9]\d{0,11}", text):
+        raise UsageError(f'`top=` takes a number from 1 up, or "all", not "{top}".')
+    return int(text)
+
+
+def several(texts: str | Sequence[str] | None) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts or ())
+
+
+def _parse_day(day: date | str) -> date:
+    try:
+        return day if isinstance(day, date) else date.fromisoformat(str(day).strip())
+    except ValueError:
+        raise UsageError(f'`as_of=` takes a day such as 2025-01-01, not "{day}".') from None
+
+
+def _people_called(name: str, people: Terms, job: str) -> Array:
+    """Their columns, whatever the name's case, accents and punctuation."""
+    names, wanted = people.names, _key(plain(name))
+    if not len(names):
+        raise MovierecError(f"`{job}=` needs IMDb's files. Run `update()`.")
+    # There may be a million names, so one pattern finds the few that are worth spelling plainly.
+    letters = (rf"(?:{letter}|[\x80-\xff]{{2,3}})[ .'-]*" for letter in wanted)
+    pattern = rf"\0(?:{''.join(letters)}|{re.escape(name)})(?=\0)"
+    found = re.finditer(
+        pattern.encode(errors="replace"), b"\0" + names.utf8.tobytes(), re.IGNORECASE
+    )
+    near = np.searchsorted(names.starts, [hit.start() for hit in found]).tolist()
+    if columns := [column for column in near if _key(plain(names[column])) == wanted]:
+        return np.array(columns)
+    from rapidfuzz import process, utils
+
+    busiest = [names[column] for column in top_k(people.rows.counts(), 20_000)]
+    alike = [
+        hit[0] for hit in process.extract(name, busiest, processor=utils.default_process, limit=3)
+    ]
+    raise MovierecError(f'The catalogue has no {job} "{name}". Did you mean: {"; ".join(alike)}?')
+
+
+def _key(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))

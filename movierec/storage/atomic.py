@@ -4,10 +4,9 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from math import inf
 from pathlib import Path
-from typing import BinaryIO
-
-from xxhash import xxh32_hexdigest
+from typing import BinaryIO, cast
 
 from movierec.errors import MovierecError
 
@@ -17,27 +16,21 @@ ABANDONED = 3600  # seconds since a partial file was last written to
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only if the block ends well."""
-    prefix = PREFIX + xxh32_hexdigest(os.fsencode(path.name))
-    partial = path.with_name(f"{prefix}-{os.urandom(4).hex()}.partial")
+    """A file that takes the place of `path` only if the block ends well. The last to end wins."""
+    from boltons.fileutils import atomic_save
+
+    partial = path.with_name(f"{PREFIX}{os.urandom(8).hex()}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("xb") as file:
-            # A private file stays private. Its owner is never shut out, or a cache could not mend.
-            with suppress(OSError):
-                partial.chmod(path.stat().st_mode & 0o777 | 0o600)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        # Missing only if another writer of this same file has just finished and swept up.
-        with suppress(FileNotFoundError):
-            partial.replace(path)
+        # A private file stays private. Its owner is never shut out, or a cache could not mend.
+        mode = path.stat().st_mode & 0o777 | 0o600 if path.exists() else None
+        with atomic_save(str(path), part_file=partial.name, file_perms=mode) as file:
+            yield cast("BinaryIO", file)
     except OSError as error:
-        raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
         with suppress(OSError):
-            partial.unlink()
-    _sweep(path.parent, prefix)
+            partial.unlink()  # boltons leaves it if the disk fills at the last flush
+        raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
+    _sweep(path.parent, ABANDONED)
 
 
 @contextmanager
@@ -54,16 +47,15 @@ def exclusive(folder: Path, patience: float = 0) -> Iterator[None]:
     except OSError as error:
         raise MovierecError(f"Cannot write to {folder}: {error.strerror}.") from error
     try:
-        _sweep(folder, PREFIX)
+        _sweep(folder, -inf)
         yield
     finally:
         lock.release()
 
 
-def _sweep(folder: Path, superseded: str) -> None:
-    """Remove the partial files whose names start so, and any others that nobody is writing."""
+def _sweep(folder: Path, seconds: float) -> None:
+    """Remove the partial files that have been idle for so long."""
     for leftover in folder.glob(f"{PREFIX}*.partial"):
         with suppress(OSError):
-            idle = time.time() - leftover.stat().st_mtime
-            if leftover.name.startswith(superseded) or idle > ABANDONED:
+            if time.time() - leftover.stat().st_mtime > seconds:
                 leftover.unlink()

@@ -6,15 +6,17 @@ The file holds the arrays, then the record's pickle, then that pickle's offset, 
 import io
 import math
 import mmap
+import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64
 
-from movierec import __version__
 from movierec.arrays import Array
 from movierec.errors import MovierecError
 from movierec.storage import records
@@ -24,6 +26,8 @@ from movierec.storage.records import Format, Record
 ALIGNMENT = 64
 WORD = 8
 CHUNK = 1 << 18
+LARGE = 16 << 20  # bytes; a smaller file is summed in a few milliseconds
+SETTLED = 2  # seconds; some file systems keep times no finer
 
 
 def save(path: Path, record: Record, form: Format[Record]) -> None:
@@ -49,7 +53,7 @@ def load(path: Path, form: Format[Record]) -> Record:
     """The record, with read-only arrays."""
     with records.reading(path, form), path.open("rb") as file:
         memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        if _checksum(file, len(memory) - WORD) != memory[-WORD:]:
+        if _checksum(path, file, len(memory) - WORD) != memory[-WORD:]:
             raise ValueError("its checksum is wrong")
 
         def decode(plain: dict[str, Any]) -> Array:
@@ -63,7 +67,7 @@ def load(path: Path, form: Format[Record]) -> Record:
 def fingerprint(path: Path) -> str:
     """Changes whenever the file's contents do."""
     with path.open("rb") as file:
-        return _checksum(file, path.stat().st_size).hex()
+        return _checksum(path, file, path.stat().st_size).hex()
 
 
 def stamp(path: Path) -> str:
@@ -74,8 +78,8 @@ def stamp(path: Path) -> str:
 
 
 def cached(path: Path, key: str, record: type[Record], build: Callable[[], Record]) -> Record:
-    """What `build` returns, kept at `path` until `key` or movierec's version changes."""
-    form = Format(f"cache of {key} by {__version__}", 1, record, "delete it")
+    """What `build` returns, kept at `path` until `key` or movierec's code changes."""
+    form = Format(f"cache of {key} by {_code_key()}", 1, record, "delete it")
     with suppress(MovierecError):
         return load(path, form)
     built = build()
@@ -85,7 +89,32 @@ def cached(path: Path, key: str, record: type[Record], build: Callable[[], Recor
     return built
 
 
-def _checksum(file: io.BufferedReader, size: int) -> bytes:
+@cache
+def _code_key() -> str:
+    """Of the source, since installs from git differ under one version number."""
+    package = Path(__file__).parent.parent
+    files = sorted(file for kind in ("*.py", "*.csv") for file in package.rglob(kind))
+    return xxh3_64(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def _checksum(path: Path, file: io.BufferedReader, size: int) -> bytes:
+    """Of the first `size` bytes. A large file's is kept beside it until it is next written to."""
+    if size < LARGE:
+        return _summed(file, size)
+    stat, memo = os.fstat(file.fileno()), path.with_name(f".{path.name}.sum")
+    state = f"{size} {stat.st_ino} {stat.st_mtime_ns} {stat.st_ctime_ns} ".encode()
+    with suppress(OSError):
+        if (kept := memo.read_bytes())[:-WORD] == state:
+            return kept[-WORD:]
+    settled = time.time() - stat.st_ctime > SETTLED
+    checksum = _summed(file, size)
+    if settled:
+        with suppress(MovierecError), replacing(memo) as out:
+            out.write(state + checksum)
+    return checksum
+
+
+def _summed(file: io.BufferedReader, size: int) -> bytes:
     # Reading, unlike touching the mapping, does not count the whole file as resident memory.
     checksum, chunk = xxh3_64(), memoryview(bytearray(CHUNK))
     while count := file.readinto(chunk[: max(size, 0)]):

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from movierec.cli.films import LONGEST_TABLE
+from movierec.cli.tables import LONGEST_TABLE
 from tests.support import EXPORTS, Movierec
 
 EXPECTED = list(csv.DictReader((EXPORTS / "expected.csv").read_text().splitlines()))

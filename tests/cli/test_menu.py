@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from movierec.cli.pasted import pasted_path
+from movierec.cli.prompts import pasted_path
 from tests.datasets.planted import write_zip
 from tests.support import EXPORTS
 from tests.terminal import CTRL_C, CTRL_D, DOWN, ENTER, Terminal

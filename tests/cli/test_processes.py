@@ -37,13 +37,11 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 def test_what_a_killed_recommend_left_is_swept_up(movierec):
     out = movierec.home / "out"
-    for path in (movierec.home / "models" / "cache" / "model.bin", out / "other.csv"):
-        kill_while_writing(path)
-    [other] = leftovers(out)
     kill_while_writing(out / "mine.csv")
+    [left] = leftovers(out)
     movierec.run(*ASK, "--output", out / "mine.csv")
-    assert leftovers(movierec.home) == [other]  # which may still be being written
-    os.utime(other, (0, time.time() - 2 * ABANDONED))
+    assert leftovers(movierec.home) == [left]  # which may still be being written
+    os.utime(left, (0, time.time() - 2 * ABANDONED))
     movierec.run(*ASK, "--output", out / "mine.csv")
     assert not leftovers(movierec.home)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from movierec.cli.stats import BAR_CELLS
+from movierec.cli.charts import BAR_CELLS
 from tests.datasets.planted import write_folder
 
 

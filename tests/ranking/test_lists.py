@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from movierec.api.answers import Request, lists_together
 from movierec.arrays import top_k
-from movierec.cli.answering import Request, lists_together
 from movierec.models.methods import Method
 from movierec.profiles.history import History, history_of
 from movierec.ranking.filters import Filters

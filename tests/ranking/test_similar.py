@@ -31,7 +31,7 @@ def library_of(path, home, omdb=None):
 
 def like(library, title, method=Method.BLEND, top=10):
     film = Matcher(library.catalog).search(title)[0]
-    found = library.similar(film, method, [], top)
+    found = library.similar(film, method, np.arange(len(library.catalog)), top)
     return {library.catalog.titles[alike.film]: alike for alike in found}
 
 

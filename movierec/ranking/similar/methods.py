@@ -1,6 +1,5 @@
 """The published methods, and the default that weighs every signal that the data has."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 
 import numpy as np
@@ -10,7 +9,7 @@ from movierec.arrays import Array, SparseRows, top_k
 from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError
 from movierec.models.features import Features
-from movierec.ranking.filters import Sieve, sift
+from movierec.ranking.filters import Mask, sift
 from movierec.ranking.similar import crowd, signals
 from movierec.ranking.similar.signals import Signal
 
@@ -33,11 +32,11 @@ class Method(StrEnum):
 
 # What a method needs of a film, and how to come by it.
 NEEDS = {
-    Method.RATINGS: ("ratings", "The full MovieLens has the most: `movierec ingest --download`."),
-    Method.PLOT: ("plot", "Add plots with `movierec ingest --imdb FILE`, from an OMDb-style CSV."),
+    Method.RATINGS: ("ratings", "The full MovieLens has the most: `ingest(download=True)`."),
+    Method.PLOT: ("plot", "Add plots with `ingest(imdb=FILE)`, from an OMDb-style CSV."),
     Method.GENOME: (
         "genome scores",
-        "ml-latest has them: run `movierec ingest --download`, then `movierec train`.",
+        "ml-latest has them: run `ingest(download=True)`, then `movierec train`.",
     ),
 }
 
@@ -78,18 +77,16 @@ class Library(Struct, frozen=True):
         scored = film in self.features.genome.films
         return not (described or scored or self.catalog.counts[film] >= ENOUGH_RATINGS)
 
-    def similar(
-        self, film: int, method: Method, sieves: Iterable[Sieve], top: int | None
-    ) -> list[Alike]:
-        """Of the films that pass, those most like this one, with ties in catalogue order."""
+    def similar(self, film: int, method: Method, films: Array, top: int | None) -> list[Alike]:
+        """Of these films, those most like this one, with ties in catalogue order."""
         covered = self.covered(method)
         if not covered[film]:
-            lacking, remedy = NEEDS.get(method, ("genres or tags", "Leave out --method."))
+            lacking, remedy = NEEDS.get(method, ("genres or tags", "Leave out `method=`."))
             subject = self.catalog.label(film) if covered.any() else "The data"
             raise MovierecError(f"{subject} has no {lacking}. {remedy}")
-        itself = Sieve("leaving out the film itself", ~self.catalog.with_twins(np.array([film])))
-        sieves = [*sieves, Sieve(f"--method {method}", covered), itself]
-        others = np.flatnonzero(sift(len(self.catalog), sieves))
+        originals = self.catalog.originals
+        itself = Mask("leaving out the film itself", originals[films] != originals[film])
+        others = films[sift(len(films), [Mask(f"`method={method}`", covered[films]), itself])]
         signal = self.compare(film, method)
         scores = signal.scores[others].astype(np.float64).round(method.digits)
         return [

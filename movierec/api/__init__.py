@@ -1,0 +1,1 @@
+"""What a program calls, and what every command is a few lines over."""

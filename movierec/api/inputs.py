@@ -1,0 +1,278 @@
+"""Reading who is asking and about which films, and saying what was read."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+import msgspec
+import numpy as np
+from xxhash import xxh3_64_hexdigest
+
+from movierec.api.rows import Notes, label_with_id, typed_id
+from movierec.arrays import Array, lookup
+from movierec.catalog.titles import bare_words, parse_title
+from movierec.errors import MovierecError, UsageError, count
+from movierec.home import expanded, resolved
+from movierec.profiles import people
+from movierec.profiles.files import File, listing
+from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
+from movierec.profiles.reader import Reader, Reading
+from movierec.text import printable
+from movierec.workspace import Workspace
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source: TypeAlias = "str | PathLike[str] | DataFrame"
+Sources: TypeAlias = "Source | Sequence[Source] | None"
+Export = Path | File
+Chooser = Callable[[dict[str, int]], int]
+
+MOST_NAMED = 9
+DISLIKED_STARS = 1.0
+MANY_MISSING = 0.1  # of a person's films
+NEEDED = "movierec needs films that you have rated or seen, such as a ratings export."
+NOBODY = History(NO_FILMS, np.empty(0, np.float32), np.empty(0, np.int64))
+
+
+@dataclass(frozen=True)
+class Person:
+    """One person's films. It belongs to the catalogue that it was read against."""
+
+    name: str
+    origin: tuple[str, ...]  # tells this person from others, and survives a changed rating
+    history: History = field(repr=False)
+    exports: Sequence[Export] = field(default=(), repr=False)
+    notes: Sequence[str] = ()
+    catalog_key: str = field(default="", repr=False)
+
+
+def exports_of(sources: Sources) -> list[Export]:
+    if sources is None:
+        return []
+    if isinstance(sources, str | PathLike):
+        return [expanded(Path(sources))]
+    if isinstance(sources, Sequence):
+        return [export for source in sources for export in exports_of(source)]
+    if not hasattr(sources, "to_csv"):
+        raise UsageError(f"Give paths or a DataFrame, not a {type(sources).__name__}.")
+    return [File("DataFrame.csv", sources.to_csv(index=any(sources.index.names)).encode())]
+
+
+def name_of(exports: Sequence[Export]) -> str:
+    paths = (resolved(one) if isinstance(one, Path) else Path(one.name) for one in exports)
+    return printable(" ".join(path.stem for path in paths)) or "my ratings"
+
+
+def origin_of(exports: Sequence[Export]) -> tuple[str, ...]:
+    return tuple(
+        str(resolved(one)) if isinstance(one, Path) else xxh3_64_hexdigest(one.data)
+        for one in exports
+    )
+
+
+class Inputs:
+    """The inputs of one request."""
+
+    def __init__(self, workspace: Workspace, notes: Notes, choose: Chooser | None = None) -> None:
+        self.workspace, self.catalog, self.home = workspace, workspace.catalog, workspace.home
+        self.notes, self._choose = notes, choose
+
+    def person(
+        self,
+        ratings: "Person | Sources",
+        scale: float | None = None,
+        user: int | None = None,
+        like: Sequence[str] = (),
+        dislike: Sequence[str] = (),
+        others: Sequence[Export] = (),
+    ) -> Person:
+        """With nobody named, the home's ratings folder less the files of `others`."""
+        typed = bool(like or dislike)
+        exports = [] if isinstance(ratings, Person) else exports_of(ratings)
+        if user is not None and (exports or isinstance(ratings, Person)):
+            raise UsageError("`user=` and `ratings=` cannot be used together.")
+        if isinstance(ratings, Person):
+            if ratings.catalog_key != self.workspace.key:
+                raise UsageError("The catalogue has changed since these ratings were read.")
+            person = ratings
+            self.notes.extend(person.notes)
+        elif user is not None:
+            person = Person(f"user {user}", (f"user {user}",), self._data_set_user(user))
+        elif exports or not typed:
+            reading = self._read(exports or self._own_files(others), scale)
+            history = people.one_history(reading, self.catalog)
+            self.give_account(reading, [history])
+            if not typed:
+                _require_films(reading, [history])
+            person = Person(name_of(exports), origin_of(exports), history, exports)
+        else:
+            # The list is for the typed films alone, but must not offer what the user has seen.
+            saved = people.saved_history(self.workspace.matcher, self.home)
+            unwanted = np.concatenate([saved.films, saved.unwanted])
+            history = msgspec.structs.replace(NOBODY, watchlist=saved.watchlist, unwanted=unwanted)
+            person = Person("", (), history)
+        if typed:
+            person = self._with_titles(person, like, dislike)
+        return replace(person, notes=list(self.notes), catalog_key=self.workspace.key)
+
+    def group(self, person: Person, friends: "Sequence[Person | Source]") -> dict[str, Person]:
+        """The person as "you", then each friend, named after their file."""
+        group = {"you": person}
+        for friend in friends:
+            name = friend.name if isinstance(friend, Person) else name_of(exports_of(friend))
+            while name in group:
+                name += f"_{len(group)}"
+            self.notes.add(f"With {name}:")
+            group[name] = self.person(friend)
+        return group
+
+    def each_user(
+        self, exports: Sequence[Export], scale: float | None, others: Sequence[Export] = ()
+    ) -> dict[str, History]:
+        """Each userId that has a film of the catalogue."""
+        reading = self._read(exports or self._own_files(others), scale)
+        users = people.history_per_user(reading, self.catalog)
+        self.give_account(reading, users.values())
+        _require_films(reading, list(users.values()))
+        if lost := [user for user, history in users.items() if not len(history)]:
+            named = ", ".join(lost[:MOST_NAMED]) + ", …" * (len(lost) > MOST_NAMED)
+            who = count(len(lost), "person", "people")
+            self.notes.add(f"No list for {who} with no known film: {named}.")
+        return {user: history for user, history in users.items() if len(history)}
+
+    def among(self, exports: Sequence[Export]) -> Array | None:
+        """The films that any export or list names, if one is given."""
+        return people.listed_films(self._read_list(exports)) if exports else None
+
+    def among_per_user(self, exports: Sequence[Export]) -> Array | dict[str, Array] | None:
+        """Each person's own films if there is a userId column, else the films for everyone."""
+        if not exports:
+            return None
+        reading = self._read_list(exports)
+        apart = reading.entries.users.any()
+        return people.listed_per_user(reading) if apart else people.listed_films(reading)
+
+    def film(self, text: str) -> int:
+        """The film that a typed title or id means: of several, the chosen or the best known."""
+        catalog, matcher = self.catalog, self.workspace.matcher
+        films = matcher.search(text)[:MOST_NAMED]
+        if not films:
+            alike = "; ".join(map(catalog.label, matcher.suggest(text)))
+            advice = f"Did you mean: {alike}?" if alike else f"It ends in {catalog.last_year}."
+            raise MovierecError(f'"{text}" is not in the catalogue. {advice}')
+        best, *rest = labels = [printable(label_with_id(catalog, film, ", ")) for film in films]
+        if rest and self._choose:
+            return self._choose(dict(zip(labels, films, strict=True)))
+        if rest:
+            self.notes.add(f'Taking "{text}" as {best}. It also fits: {"; ".join(rest)}.')
+        elif bare_words(parse_title(text).name) != bare_words(catalog.titles[films[0]]):
+            self.notes.add(f'Taking "{text}" as {catalog.label(films[0])}.')
+        return films[0]
+
+    def give_account(self, reading: Reading, histories: Iterable[History]) -> None:
+        """Say in one line what became of the rows."""
+        account = people.Account.of(reading, histories)
+        parts = [
+            f"{count(account.rated, 'rating')} used",
+            f"{account.seen:,} seen",
+            *[f"{account.watchlist:,} on the watchlist"] * bool(account.watchlist),
+            count(account.not_films, "not a film", "not films"),
+            f"{account.too_new:,} too new",
+            f"{account.not_found:,} not found",
+            *[f"{account.ambiguous:,} ambiguous"] * bool(account.ambiguous),
+        ]
+        sentences = [f"{', '.join(parts)}."]
+        for name, top in reading.remarks.scales.items():
+            sentences.append(
+                f"Took the scale of {name} to be out of {top:g} (`scale=` changes that)."
+            )
+        if account.missing > MANY_MISSING * account.films and not self.workspace.has_imdb:
+            sentences.append("For the full catalogue, run `update()`.")
+        self.notes.add(" ".join(sentences), *reading.remarks.warnings)
+
+    def _read(self, exports: Sequence[Export], scale: float | None) -> Reading:
+        return Reader(self.workspace.matcher, self.home.corrections, scale).read(exports)
+
+    def _own_files(self, others: Sequence[Export]) -> list[Path]:
+        folder = self.home.ratings
+        if not (files := listing(folder)):
+            raise MovierecError(
+                f"No ratings yet. Put an export from Letterboxd, IMDb or MovieLens in {folder}, "
+                "or name one with `ratings=`, or run `movierec rate`."
+            )
+        theirs = [resolved(path) for path in others if isinstance(path, Path)]
+        own = [file for file in files if not any(map(resolved(file).is_relative_to, theirs))]
+        if not own:
+            raise MovierecError(
+                f"{folder} holds no ratings of your own. Name them with `ratings=`."
+            )
+        return own if len(own) < len(files) else [folder]
+
+    def _read_list(self, exports: Sequence[Export]) -> Reading:
+        reader = Reader(self.workspace.matcher, self.home.corrections, as_list=True)
+        reading, name = reader.read(exports), spelt(exports)
+        lost = int((reading.films < 0).sum())
+        if lost == len(reading.films):
+            raise MovierecError(f"{name} lists no film of the catalogue.")
+        if lost:
+            self.notes.add(f"{name}: {count(lost, 'row')} matched no film of the catalogue.")
+        self.notes.add(*reading.remarks.warnings)
+        return reading
+
+    def _with_titles(self, person: Person, like: Sequence[str], dislike: Sequence[str]) -> Person:
+        catalog, history = self.catalog, person.history
+        likes, dislikes = (sorted({*map(self.film, titles)}) for titles in (like, dislike))
+        for film in {*likes} & {*dislikes}:
+            raise UsageError(f"{catalog.label(film)} is given to both `like=` and `dislike=`.")
+        stars = dict.fromkeys(likes, HIGHEST) | dict.fromkeys(dislikes, DISLIKED_STARS)
+        for film in {*likes} | {*dislikes}:
+            history = history.adding(film, stars[film])
+        history = msgspec.structs.replace(history, steering=np.array(likes, np.intp))
+        self.notes.add(f"{count(len(stars), 'rating')} used from `like=` and `dislike=`.")
+        ids = [
+            f"{typed_id(catalog.movie_ids[film], catalog.imdb_ids[film]) or film} {given}"
+            for film, given in stars.items()
+        ]
+        name = person.name or " ".join(["like", *(catalog.titles[film] for film in likes)])
+        return replace(
+            person, name=name, origin=(*person.origin, person.name, *ids), history=history
+        )
+
+    def _data_set_user(self, user: int) -> History:
+        dataset = self.workspace.dataset
+        [person] = lookup(dataset.ratings.user_ids, np.array([user]))
+        if person < 0:
+            first, last = dataset.ratings.user_ids[[0, -1]]
+            raise MovierecError(
+                f"{dataset.name} has no user {user}. Its ids run from {first} to {last}."
+            )
+        rated = history_of(dataset.ratings, person)
+        # The model may have been trained on other data than is now ingested.
+        films = self.catalog.find(dataset.listing.movie_ids[rated.films])
+        history = History(films, rated.stars, rated.times).only(films >= 0)
+        lost = len(rated) - len(history)
+        self.notes.add(f"{count(len(history), 'rating')} used, {lost:,} not found.")
+        if not len(history):
+            raise MovierecError(f"The model knows no film of user {user}. Run `train()`.")
+        return history
+
+
+def spelt(exports: Sequence[Export]) -> str:
+    """For messages."""
+    return ", ".join(str(one) if isinstance(one, Path) else one.name for one in exports)
+
+
+def _require_films(reading: Reading, histories: list[History]) -> None:
+    if any(map(len, histories)):
+        return
+    if not len(reading.films):
+        raise MovierecError(f"Found no rows of films. {NEEDED}")
+    if wished := sum(len(history.watchlist) for history in histories):
+        raise MovierecError(f"Found only a watchlist or list, of {count(wished, 'film')}. {NEEDED}")
+    raise MovierecError(
+        f"Found no rated or seen film of the catalogue in {count(len(reading.films), 'row')}. "
+        f"{NEEDED} `check(FILE)` shows how each row was read."
+    )

@@ -1,0 +1,311 @@
+"""The one class that programs use. docs/python.md has examples."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, Unpack
+
+from msgspec.structs import replace
+
+from movierec.api import answers, checking, saving
+from movierec.api.answers import Request
+from movierec.api.inputs import (
+    NOBODY,
+    Chooser,
+    Inputs,
+    Person,
+    Source,
+    Sources,
+    exports_of,
+    name_of,
+    origin_of,
+)
+from movierec.api.rows import CheckedRow, Explanation, Notes, Pick, Rows, SimilarFilm, UserPick
+from movierec.config import Paths
+from movierec.datasets.joining import join_catalog
+from movierec.datasets.tally import Report, quietly
+from movierec.errors import MovierecError
+from movierec.home import Home, expanded
+from movierec.ingesting import DEFAULT_EDITION, IMDB_CREDIT, ingest
+from movierec.models.methods import Method
+from movierec.ranking.filters import (
+    Candidates,
+    FilterOptions,
+    Filters,
+    Watchlist,
+    parse_choice,
+    parse_top,
+    several,
+)
+from movierec.ranking.similar.methods import Method as Likeness
+from movierec.ranking.stoplist import read_stoplist
+from movierec.text import as_csv
+from movierec.workspace import Workspace
+
+if TYPE_CHECKING:
+    from movierec.evaluation.metrics import Result
+    from movierec.evaluation.stats import Summary
+
+Place = str | PathLike[str]
+Ratings: TypeAlias = "Person | Sources"
+Titles = str | Sequence[str] | None
+
+
+class Recommender:
+    """The model and catalogue of one home, opened on first use and then kept.
+
+    Every answer carries its notes; `on_note` also hears each as it arises. Where a title fits
+    several films, `choose` is given them by label, and otherwise the best known is taken.
+    """
+
+    def __init__(
+        self,
+        home: Place | None = None,
+        *,
+        on_note: Callable[[str], None] | None = None,
+        choose: Chooser | None = None,
+    ) -> None:
+        self.home = Home(Path(home) if home else None)
+        self.workspace = Workspace(self.home)
+        self._on_note, self._choose = on_note, choose
+
+    @property
+    def provenance(self) -> str:
+        """Names the model that answers come from."""
+        return self.workspace.provenance
+
+    @property
+    def footnotes(self) -> list[str]:
+        """What belongs under any list that is shown: IMDb's credit, and a reminder to update."""
+        last = self.workspace.catalog.last_year
+        stale = f"The catalogue ends in {last}. For the films since then, run `update()`."
+        return [IMDB_CREDIT] * self.workspace.has_imdb + [stale] * (last < date.today().year - 1)
+
+    def read_ratings(
+        self,
+        ratings: Ratings = None,
+        *,
+        scale: float | None = None,
+        user: int | None = None,
+        like: Titles = None,
+        dislike: Titles = None,
+        without: Sources = None,
+    ) -> Person:
+        """One person, from exports or a DataFrame, or `user` of the data set, and any titles.
+
+        With none of these, the person is the home's ratings folder, less the files in `without`.
+        """
+        typed = several(like), several(dislike)
+        return self.inputs().person(ratings, scale, user, *typed, exports_of(without))
+
+    def recommend(
+        self,
+        ratings: Ratings = None,
+        *,
+        scale: float | None = None,
+        user: int | None = None,
+        like: Titles = None,
+        dislike: Titles = None,
+        friends: "Sequence[Person | Source]" = (),
+        among: Sources = None,
+        method: str = "blend",
+        discover: bool = False,
+        top: int | str | None = None,
+        save: bool = False,
+        output: Place | None = None,
+        **filters: Unpack[FilterOptions],
+    ) -> Rows[Pick]:
+        """Unseen films for one person, or for that person and `friends` together.
+
+        The full ranking is written to `output`, or with `save` to the home's folder of rankings.
+        """
+        inputs, listed = self.inputs(), exports_of(among)
+        request = self._request(filters, method, discover, top)
+        friends = (
+            [friends] if isinstance(friends, str) or not isinstance(friends, Sequence) else friends
+        )
+        others = exports_of([friend for friend in friends if not isinstance(friend, Person)])
+        typed = several(like), several(dislike)
+        person = inputs.person(ratings, scale, user, *typed, [*others, *listed])
+        group = inputs.group(person, friends)
+        _, *names = group
+        read = [export for one in group.values() for export in one.exports]
+        target = self._target(output, [*read, *listed])
+
+        histories = [one.history for one in group.values()]
+        lists = answers.lists_together(self.workspace, histories, request, inputs.among(listed))
+        depth = None if save or target else request.top
+        films = lists.ranked_together() if names else lists.ranked(0, depth)
+        saved = None
+        if save or target:
+            words = [" with ".join([person.name, *names]), *request.describe()]
+            usual = self._usual_path(words, [one.origin for one in group.values()], among)
+            data = saving.ranking_csv(self.workspace, lists, films, names)
+            saved = saving.save_ranking(data, target, usual, inputs.notes)
+        picks = answers.picks_together(lists, films[: request.top], names)
+        heading = request.heading("Films for all of you" if names else "Films for you")
+        return Rows(picks, inputs.notes, heading, saved)
+
+    def recommend_per_user(
+        self,
+        ratings: Sources = None,
+        *,
+        scale: float | None = None,
+        among: Sources = None,
+        method: str = "blend",
+        discover: bool = False,
+        top: int | str | None = None,
+        save: bool = False,
+        output: Place | None = None,
+        **filters: Unpack[FilterOptions],
+    ) -> Rows[UserPick]:
+        """A list for each userId in the ratings. Only the top of each is saved."""
+        inputs, exports, listed = self.inputs(), exports_of(ratings), exports_of(among)
+        request = self._request(filters, method, discover, top)
+        target = self._target(output, [*exports, *listed])
+        users, theirs = inputs.each_user(exports, scale, listed), inputs.among_per_user(listed)
+        picks = answers.picks_per_user(self.workspace, users, request, theirs, inputs.notes)
+        saved = None
+        if save or target:
+            words = [name_of(exports), "per user", *request.describe()]
+            usual = self._usual_path(words, (origin_of(exports), request.top), among)
+            data = as_csv(("user_id", *saving.SAVED_COLUMNS), map(vars, picks)).encode()
+            saved = saving.save_ranking(data, target, usual, inputs.notes)
+        return Rows(picks, inputs.notes, request.heading("Films for each person"), saved)
+
+    def similar(
+        self,
+        title: str,
+        ratings: Ratings = None,
+        *,
+        scale: float | None = None,
+        among: Sources = None,
+        method: str = "blend",
+        top: int | str = 10,
+        **filters: Unpack[FilterOptions],
+    ) -> Rows[SimilarFilm]:
+        """The films most like one film, less any that `ratings` has seen."""
+        inputs, catalog, chosen = self.inputs(), self.workspace.catalog, self.filters(**filters)
+        likeness, most = parse_choice("method", method, Likeness), parse_top(top)
+        film, history = inputs.film(title), NOBODY
+        if ratings is not None or chosen.watchlist is not Watchlist.MARK:
+            history = inputs.person(ratings, scale).history
+        candidates = Candidates(catalog, chosen, inputs.among(exports_of(among)), history.watchlist)
+        rows = answers.similar_films(
+            self.workspace, film, likeness, candidates, history, most, inputs.notes
+        )
+        return Rows(rows, inputs.notes, f"Films like {catalog.label(film)}")
+
+    def explain(
+        self, title: str, ratings: Ratings = None, *, scale: float | None = None
+    ) -> Explanation:
+        """How much the person would like one film, and why."""
+        inputs = self.inputs()
+        history, film = inputs.person(ratings, scale).history, inputs.film(title)
+        return answers.explanation(self.workspace, history, film, self.filters(), inputs.notes)
+
+    def check(self, ratings: Sources, *, scale: float | None = None) -> Rows[CheckedRow]:
+        """How each row of an export was read and matched."""
+        return checking.check(self.inputs(), exports_of(ratings), scale)
+
+    def stats(self, ratings: Ratings = None, *, scale: float | None = None) -> "Summary":
+        """Figures on the data set or, with `ratings`, on one person's taste."""
+        from movierec.evaluation.stats import describe_data, describe_taste
+
+        workspace, notes = self.workspace, Notes(self._on_note)
+        if ratings is None:
+            dataset = workspace.dataset
+            notes.add(
+                f"Data: {dataset.name}{'' if self.home.dataset.exists() else ', the starter'}."
+            )
+            catalog = join_catalog(self.home, dataset.listing)
+            summary = describe_data(dataset, catalog)
+        else:
+            history, catalog = (
+                Inputs(workspace, notes).person(ratings, scale).history,
+                workspace.catalog,
+            )
+            summary = describe_taste(history, catalog, workspace.model.experts.neighbours.ratings)
+        if not len(catalog.directors.names):
+            notes.add("For directors, run `update()` or `ingest(imdb=PATH)`.")
+        notes.add(*[IMDB_CREDIT] * workspace.has_imdb)
+        return replace(summary, notes=list(notes))
+
+    def evaluate(
+        self,
+        ratings: Ratings = None,
+        *,
+        scale: float | None = None,
+        against: str = "blend",
+        people: int = 500,
+        max_ratings: int | None = None,
+        seed: int = 0,
+        progress: Report = quietly,
+    ) -> "Rows[Result]":
+        """The methods compared on one person's history, or else on held-out people."""
+        from movierec.api import fitting
+
+        notes, baseline = Notes(self._on_note), parse_choice("against", against, Method)
+        if ratings is None:
+            results = fitting.compare_on_held_out(
+                self.home, people, max_ratings, baseline, seed, notes, progress
+            )
+        else:
+            history = Inputs(self.workspace, notes).person(ratings, scale).history
+            results = fitting.replay(self.workspace, history, baseline, seed)
+        return Rows(results, notes)
+
+    def train(
+        self, *, max_ratings: int | None = None, seed: int = 0, progress: Report = quietly
+    ) -> list[str]:
+        """Fit the home's model to the ingested data, and return the notes."""
+        from movierec.api import fitting
+
+        self.workspace, notes = Workspace(self.home), Notes(self._on_note)
+        fitting.train(self.home, max_ratings, seed, notes, progress)
+        return list(notes)
+
+    def ingest(
+        self,
+        path: Place | None = None,
+        *,
+        download: str | bool = False,
+        imdb: Place | None = None,
+        progress: Report = quietly,
+    ) -> list[str]:
+        """Read a MovieLens data set for `train`, or add film metadata, and return the notes."""
+        self.workspace, notes = Workspace(self.home), Notes(self._on_note)
+        edition = DEFAULT_EDITION if download is True else download or None
+        source, metadata = (Path(one) if one else None for one in (path, imdb))
+        notes.add(*ingest(self.home, source, edition, metadata, progress))
+        return list(notes)
+
+    def filters(self, **options: Unpack[FilterOptions]) -> Filters:
+        """These options, checked, together with the home's stoplist."""
+        path = self.home.stoplist
+        if self.home.config.paths.stoplist != Paths().stoplist and not path.exists():
+            raise MovierecError(f"The stoplist that the config names, {path}, does not exist.")
+        return Filters.of(options, self.workspace.catalog, read_stoplist(path))
+
+    def inputs(self) -> Inputs:
+        return Inputs(self.workspace, Notes(self._on_note), self._choose)
+
+    def _request(
+        self, filters: FilterOptions, method: str, discover: bool, top: int | str | None
+    ) -> Request:
+        most = parse_top(self.home.config.top if top is None else top)
+        return Request(
+            self.filters(**filters), parse_choice("method", method, Method), discover, most
+        )
+
+    def _target(self, output: Place | None, exports: Sequence[object]) -> Path | None:
+        if output is None:
+            return None
+        saving.protect_inputs(path := expanded(Path(output)), self.home, exports)
+        return path
+
+    def _usual_path(self, words: list[str], who: object, among: Sources) -> Path:
+        listed = exports_of(among)
+        words = [*words, *[name_of(listed)] * bool(listed)]
+        return self.home.recommendations / saving.ranking_name(words, (who, origin_of(listed)))

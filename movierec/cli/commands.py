@@ -1,0 +1,143 @@
+"""`rate`, `check`, `stats`, `train` and `evaluate`. What only one needs is imported late."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from movierec.api.recommender import Recommender
+from movierec.cli.options import (
+    FormatOption,
+    HomeOption,
+    MaxRatingsOption,
+    RatingsOption,
+    ScaleOption,
+    SeedOption,
+    open_recommender,
+)
+from movierec.cli.output import Format, interactive, note
+from movierec.cli.tables import show_checked
+from movierec.errors import MovierecError
+from movierec.models.methods import Method
+
+
+def rate(home: HomeOption = None) -> None:
+    """Rate well-known films, one key each. Needs no export.
+
+    Each answer is saved at once in the home's MyRatings/, and counts beside any exports there.
+
+    \b
+    Example:
+      movierec rate
+    """
+    if not interactive():
+        raise MovierecError(
+            "`movierec rate` needs a terminal. In a script, use `movierec recommend --like TITLE`."
+        )
+    from movierec.cli.interview import Interview
+
+    interview = Interview(open_recommender(home))
+    try:
+        interview.run()
+    finally:
+        command = "recommend" if interview.seen else "recommend --like TITLE"
+        where = f' --home "{home}"' if home else ""
+        note(f"For your list, run: movierec {command}{where}")
+
+
+def check(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE", readable=False, help="An export: a file, zip or folder."),
+    ],
+    scale: ScaleOption = None,
+    form: FormatOption = Format.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """Show how each row of an export was read and matched.
+
+    \b
+    Example:
+      movierec check letterboxd.zip
+    """
+    recommender = Recommender(home)
+    note(recommender.provenance)
+    rows = recommender.check(files, scale=scale)
+    show_checked(rows, form)
+    note(*rows.notes)
+
+
+def stats(
+    ratings: RatingsOption = None,
+    scale: ScaleOption = None,
+    form: FormatOption = Format.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """Describe the data set or, with --ratings, your own taste.
+
+    \b
+    Examples:
+      movierec stats
+      movierec stats --ratings ratings.csv
+    """
+    from movierec.cli.charts import show_summary
+
+    show_summary(open_recommender(home, named=bool(ratings)).stats(ratings, scale=scale), form)
+
+
+def train(
+    max_ratings: MaxRatingsOption = None, seed: SeedOption = 0, home: HomeOption = None
+) -> None:
+    """Fit the model to the ingested data, and save it.
+
+    \b
+    Examples:
+      movierec train
+      movierec train --max-ratings 3000000 --seed 7
+    """
+    from movierec.cli.progress import progress_bars
+
+    with progress_bars() as report:
+        open_recommender(home, named=False).train(
+            max_ratings=max_ratings, seed=seed, progress=report
+        )
+
+
+def evaluate(
+    ratings: RatingsOption = None,
+    scale: ScaleOption = None,
+    against: Annotated[
+        Method, typer.Option(case_sensitive=False, help="The method that differences are from.")
+    ] = Method.BLEND,
+    people: Annotated[
+        int,
+        typer.Option(min=1, metavar="N", help="Hold out a fifth of the people, up to this many."),
+    ] = 500,
+    max_ratings: MaxRatingsOption = None,
+    seed: SeedOption = 0,
+    form: FormatOption = Format.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """Compare the methods on held-out people, or on your own history.
+
+    Without --ratings, this fits a model of its own and leaves yours as it is.
+
+    \b
+    Examples:
+      movierec evaluate --against popular
+      movierec evaluate --ratings letterboxd.zip
+    """
+    from movierec.cli.charts import show_results
+    from movierec.cli.progress import progress_bars
+
+    with progress_bars() as report:
+        results = open_recommender(home, named=bool(ratings)).evaluate(
+            ratings,
+            scale=scale,
+            against=against,
+            people=people,
+            max_ratings=max_ratings,
+            seed=seed,
+            progress=report,
+        )
+    show_results(results, form, "replays" if ratings else "people")

@@ -1,0 +1,211 @@
+"""The commands that answer with films: `recommend`, `similar` and `explain`."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from movierec.api.rows import Pick, Rows, UserPick
+from movierec.cli.options import (
+    ActorOption,
+    AmongOption,
+    AnyGenreOption,
+    AsOfOption,
+    DirectorOption,
+    ExcludedGenresOption,
+    FormatOption,
+    GenresOption,
+    HomeOption,
+    ListFormatOption,
+    MaxRuntimeOption,
+    RatingsOption,
+    ScaleOption,
+    TitleArgument,
+    WatchlistOption,
+    YearsOption,
+    open_recommender,
+)
+from movierec.cli.output import Format, ListFormat, interactive, note
+from movierec.cli.tables import show_explanation, show_picks, show_similar
+from movierec.errors import UsageError
+from movierec.models.methods import Method
+from movierec.ranking.filters import FilterOptions, Watchlist
+from movierec.ranking.similar.methods import Method as Likeness
+
+
+def recommend(
+    ratings: RatingsOption = None,
+    user: Annotated[
+        int | None, typer.Option(metavar="ID", min=0, max=2**62, help="A person of the data set.")
+    ] = None,
+    like: Annotated[
+        list[str] | None, typer.Option(metavar="TITLE", help="A film you love. Needs no file.")
+    ] = None,
+    dislike: Annotated[
+        list[str] | None, typer.Option(metavar="TITLE", help="A film you did not like.")
+    ] = None,
+    friends: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--with",
+            metavar="FILE",
+            readable=False,
+            help="The export of a friend who will watch too.",
+        ),
+    ] = None,
+    per_user: Annotated[
+        bool, typer.Option("--per-user", help="Make a list for each userId in the file.")
+    ] = False,
+    scale: ScaleOption = None,
+    genres: GenresOption = None,
+    any_genre: AnyGenreOption = False,
+    exclude_genres: ExcludedGenresOption = None,
+    years: YearsOption = None,
+    max_runtime: MaxRuntimeOption = None,
+    director: DirectorOption = None,
+    actor: ActorOption = None,
+    as_of: AsOfOption = None,
+    watchlist: WatchlistOption = Watchlist.MARK,
+    among: AmongOption = None,
+    discover: Annotated[
+        bool, typer.Option("--discover", help="Put lesser-known films first.")
+    ] = False,
+    method: Annotated[
+        Method, typer.Option(case_sensitive=False, help="How to rank.")
+    ] = Method.BLEND,
+    top: Annotated[
+        str | None, typer.Option(metavar="N|all", help="How many films to show. 25 by default.")
+    ] = None,
+    form: ListFormatOption = ListFormat.TABLE,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="Where to save the full ranking."),
+    ] = None,
+    no_save: Annotated[bool, typer.Option("--no-save", help="Save no ranking.")] = False,
+    no_prompt: Annotated[bool, typer.Option("--no-prompt", help="Do not ask for genres.")] = False,
+    home: HomeOption = None,
+) -> None:
+    """List unseen films that you will love, and why.
+
+    With no person given, the files in the home's MyRatings/ are you.
+
+    \b
+    Examples:
+      movierec recommend --ratings letterboxd.zip --genres Action
+      movierec recommend --like Heat --like Alien --dislike Twilight
+      movierec recommend --with friend.csv --years 90s
+    """
+    conflicts = {
+        "--user and --ratings": user is not None and ratings,
+        "--output and --no-save": output and no_save,
+        "--per-user and --format letterboxd": per_user and form is ListFormat.LETTERBOXD,
+        "--per-user and --user, --like, --dislike or --with": per_user
+        and (user is not None or like or dislike or friends),
+    }
+    if clash := next(filter(conflicts.get, conflicts), None):
+        raise UsageError(f"{clash} cannot be used together.")
+    filters = FilterOptions(
+        genres=genres,
+        any_genre=any_genre,
+        exclude_genres=exclude_genres,
+        years=years,
+        max_runtime=max_runtime,
+        director=director,
+        actor=actor,
+        as_of=as_of,
+        watchlist=watchlist,
+    )
+    recommender = open_recommender(home)
+    excluded = recommender.filters(**filters).exclude_genres
+    answer: Callable[..., Rows[Pick] | Rows[UserPick]]
+    if per_user:
+        answer = partial(recommender.recommend_per_user, ratings, scale=scale)
+    else:
+        others = [*(friends or []), *filter(None, [among])]
+        person = recommender.read_ratings(
+            ratings, scale=scale, user=user, like=like, dislike=dislike, without=others
+        )
+        answer = partial(recommender.recommend, person, friends=friends or ())
+        if not (genres or no_prompt) and interactive():
+            from movierec.cli.prompts import ask_genres
+
+            known = recommender.workspace.catalog.genre_names
+            filters |= ask_genres([genre for genre in known if genre not in excluded])
+    picks = answer(
+        among=among,
+        method=method,
+        discover=discover,
+        top=top,
+        save=not no_save,
+        output=output,
+        **filters,
+    )
+    show_picks(picks, form)
+    note(*[f"Saved the ranking to {picks.saved}"] * bool(picks.saved), *recommender.footnotes)
+
+
+def similar(
+    title: TitleArgument,
+    method: Annotated[
+        Likeness, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
+    ] = Likeness.BLEND,
+    top: Annotated[str, typer.Option(metavar="N|all", help="How many films to list.")] = "10",
+    among: AmongOption = None,
+    genres: GenresOption = None,
+    any_genre: AnyGenreOption = False,
+    exclude_genres: ExcludedGenresOption = None,
+    years: YearsOption = None,
+    max_runtime: MaxRuntimeOption = None,
+    director: DirectorOption = None,
+    actor: ActorOption = None,
+    as_of: AsOfOption = None,
+    watchlist: WatchlistOption = Watchlist.MARK,
+    ratings: RatingsOption = None,
+    scale: ScaleOption = None,
+    form: ListFormatOption = ListFormat.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """List the films that are most like one film. --ratings hides those you have seen.
+
+    \b
+    Examples:
+      movierec similar "GoldenEye (1995)"
+      movierec similar the matrix --genres Animation
+    """
+    filters = FilterOptions(
+        genres=genres,
+        any_genre=any_genre,
+        exclude_genres=exclude_genres,
+        years=years,
+        max_runtime=max_runtime,
+        director=director,
+        actor=actor,
+        as_of=as_of,
+        watchlist=watchlist,
+    )
+    recommender = open_recommender(home)
+    films = recommender.similar(
+        " ".join(title), ratings, scale=scale, among=among, method=method, top=top, **filters
+    )
+    show_similar(films, form, digits=8 if method is Likeness.TAGS else 2)
+    note(*recommender.footnotes)
+
+
+def explain(
+    title: TitleArgument,
+    ratings: RatingsOption = None,
+    scale: ScaleOption = None,
+    form: FormatOption = Format.TABLE,
+    home: HomeOption = None,
+) -> None:
+    """Say how much you would like one film, and why.
+
+    \b
+    Example:
+      movierec explain "Blade Runner" --ratings letterboxd.zip
+    """
+    recommender = open_recommender(home)
+    show_explanation(recommender.explain(" ".join(title), ratings, scale=scale), form)
+    note(*recommender.footnotes)
