@@ -15,8 +15,9 @@ def require(module: str, purpose: str) -> None:
     """Refuse `purpose`, such as "Training", before any work is spent on it."""
     if not installed(module):
         raise MovierecError(
-            f"{purpose} needs {NAMES[module]}, which is not installed. It is made for Python 3.11 to 3.14 "
-            "on Linux, Apple silicon and x64 Windows. There, in a clone of movierec, run:\n"
+            f"{purpose} needs {NAMES[module]}, which is not installed. It is made for "
+            "Python 3.11 to 3.14 on Linux, Apple silicon and x64 Windows. "
+            "There, in a clone of movierec, run:\n"
             "  pip install uv && uv tool install -p 3.13 .\n"
             "Elsewhere, train on such a machine, and copy its models folder to your home."
         )
