@@ -10,8 +10,8 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
+from movierec.api.ingesting import warm_caches
 from movierec.api.rows import Notes
-from movierec.api.saving import film_cells
 from movierec.datasets.dataset import Dataset
 from movierec.datasets.joining import join_catalog
 from movierec.datasets.tally import Report
@@ -45,10 +45,8 @@ def train(home: Home, max_ratings: int | None, seed: int, notes: Notes, report: 
         workspace = Workspace(home)
         workspace.save(replace(model, origin=replace(model.origin, data_key=workspace.data_key)))
         del model, dataset, catalog
-        report("Saving", 0.5)
-        # So that the first answer is as quick as the rest.
-        _ = workspace.scorer, workspace.matcher.index, film_cells(workspace)
         report("Saving", 1)
+        warm_caches(home, report)
     notes.add(f"Saved {home.model}")
     if ndcg is None:
         notes.add("There are too few people to hold any out and test the model on them.")

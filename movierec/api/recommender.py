@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from movierec.api import answers, checking, saving
 from movierec.api.answers import Request
+from movierec.api.ingesting import DEFAULT_EDITION, IMDB_CREDIT, ingest
 from movierec.api.inputs import (
     NOBODY,
     Chooser,
@@ -27,7 +28,6 @@ from movierec.datasets.joining import join_catalog
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import Home, expanded
-from movierec.ingesting import DEFAULT_EDITION, IMDB_CREDIT, ingest
 from movierec.models.methods import Method
 from movierec.ranking.filters import (
     Candidates,
@@ -278,7 +278,17 @@ class Recommender:
         self.workspace, notes = Workspace(self.home), Notes(self._on_note)
         edition = DEFAULT_EDITION if download is True else download or None
         source, metadata = (Path(one) if one else None for one in (path, imdb))
-        notes.add(*ingest(self.home, source, edition, metadata, progress))
+        ingest(self.home, source, edition, metadata, notes, progress)
+        return list(notes)
+
+    def update(
+        self, *, films_only: bool = False, no_cast: bool = False, progress: Report = quietly
+    ) -> list[str]:
+        """Download and prepare all that is missing or stale, and return the notes."""
+        from movierec.api import updating
+
+        self.workspace, notes = Workspace(self.home), Notes(self._on_note)
+        updating.update(self.home, films_only, no_cast, notes, progress)
         return list(notes)
 
     def filters(self, **options: Unpack[FilterOptions]) -> Filters:

@@ -1,16 +1,35 @@
-"""`movierec ingest`."""
+"""`ingest` and `update`."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from movierec import ingesting
-from movierec.cli.options import HomeOption
-from movierec.cli.output import note
+from movierec.api.ingesting import EDITIONS
+from movierec.cli.options import HomeOption, open_recommender
 from movierec.cli.progress import progress_bars
-from movierec.home import Home
-from movierec.ingesting import DEFAULT_EDITION, EDITIONS
+
+
+def update(
+    films_only: Annotated[
+        bool, typer.Option("--films-only", help="Take IMDb's films alone, and do not train.")
+    ] = False,
+    no_cast: Annotated[
+        bool, typer.Option("--no-cast", help="Leave out IMDb's largest file, which has the actors.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """Download today's films and the full MovieLens, and train. Redoes only what has changed.
+
+    \b
+    Examples:
+      movierec update
+      movierec update --films-only --no-cast
+    """
+    with progress_bars() as report:
+        open_recommender(home, named=False).update(
+            films_only=films_only, no_cast=no_cast, progress=report
+        )
 
 
 def ingest(
@@ -45,9 +64,8 @@ def ingest(
       movierec ingest Downloads/ml-32m.zip
       movierec ingest --imdb plots.csv
     """
-    path, edition = (None, source or DEFAULT_EDITION) if download else (source, None)
-    if edition:
-        note("\n".join(ingesting.edition_notice(edition)))
+    path, edition = (None, source or True) if download else (source, False)
     with progress_bars() as report:
-        notes = ingesting.ingest(Home(home), path, edition, imdb, report)
-    note("\n".join(notes))
+        open_recommender(home, named=False).ingest(
+            path, download=edition, imdb=imdb, progress=report
+        )

@@ -1,4 +1,4 @@
-"""Putting a data set or film metadata in a home. Each step returns notes on what it did.
+"""Putting a data set or film metadata in a home.
 
 The readers are imported late, so that help and the menu do not wait for pandas.
 """
@@ -9,10 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
+from movierec.api.rows import Notes
+from movierec.api.saving import film_cells
 from movierec.catalog.films import Kind
 from movierec.datasets.dataset import DATASET
 from movierec.datasets.metadata import IMDB, OMDB, imdb_path, omdb_path, stored_omdb
-from movierec.datasets.tally import Report, Tally, quietly
+from movierec.datasets.tally import Report, Tally
 from movierec.errors import MovierecError, UsageError, count
 from movierec.home import Home, expanded
 from movierec.storage import mapped
@@ -36,43 +38,43 @@ IMDB_CREDIT = "Information courtesy of IMDb (https://www.imdb.com). Used with pe
 
 def ingest(
     home: Home,
-    path: Path | str | None = None,
-    download: str | None = None,
-    imdb: Path | str | None = None,
-    report: Report = quietly,
-) -> list[str]:
+    path: Path | None,
+    download: str | None,
+    imdb: Path | None,
+    notes: Notes,
+    report: Report,
+) -> None:
     """Read a MovieLens folder or zip, or the edition to `download`; and any metadata at `imdb`."""
     if path and download:
         raise UsageError("Give a path or `download=`, not both.")
-    if str(path) in EDITIONS and not Path(str(path)).exists():
+    if download and download not in EDITIONS:
+        raise UsageError(f"`download=` takes one of {', '.join(EDITIONS)}, not {download!r}.")
+    if path and str(path) in EDITIONS and not path.exists():
         raise MovierecError(f"{path} does not exist. Run `ingest(download={path})`.")
     metadata = expanded(imdb) if imdb else None
     if metadata and not metadata.exists():
         raise MovierecError(f"{metadata} does not exist.")
-    notes = []
     with exclusive(home.models):
         if download:
+            notes.add(*edition_notice(download))
             path = fetch_edition(home, download, report)
         if path or not metadata:
-            notes += add_ratings(home, expanded(path or home.movielens), report)
-            notes.append("Next, run `train()`.")
+            notes.add(*add_ratings(home, expanded(path or home.movielens), report))
+            notes.add("Next, run `train()`.")
         if metadata:
-            notes += (add_imdb if metadata.is_dir() else add_omdb)(home, metadata, report)
+            add_metadata = add_imdb if metadata.is_dir() else add_omdb
+            notes.add(*add_metadata(home, metadata, report))
         warm_caches(home, report)
-    return notes
 
 
 def edition_notice(edition: str) -> list[str]:
     """Its size and terms, for showing before it is fetched."""
-    if edition not in EDITIONS:
-        raise UsageError(f"`download=` takes one of {', '.join(EDITIONS)}, not {edition!r}.")
     return [f"{edition} is {EDITIONS[edition]}.", MOVIELENS_TERMS, *OWN_TERMS.get(edition, [])]
 
 
 def fetch_edition(home: Home, edition: str, report: Report) -> Path:
     from movierec.datasets.download import DownloadError, download_edition
 
-    edition_notice(edition)  # refuses one that is unknown
     url = f"{home.config.download_url.rstrip('/')}/{edition}.zip"
     try:
         return download_edition(url, home.movielens, partial(report, f"Downloading {edition}"))
@@ -136,7 +138,7 @@ def warm_caches(home: Home, report: Report) -> None:
     # A model that cannot be read is about to be replaced, or else the first answer says so.
     with suppress(MovierecError):
         workspace = Workspace(home)
-        _ = workspace.matcher.index, workspace.scorer
+        _ = workspace.scorer, workspace.matcher.index, film_cells(workspace)
     report("Preparing the catalogue", 1)
 
 
