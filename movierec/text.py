@@ -66,7 +66,8 @@ def find_separator(text: str, likeness: Likeness) -> str:
         splits = max(((width - 1) * count for width, count in widths.items()), default=0)
         return max((likeness(row) for row in rows if len(row) > 1), default=0), splits
 
-    return max(SEPARATORS, key=merit)
+    present = [separator for separator in SEPARATORS if separator in text[:TOP_CHARACTERS]]
+    return max(present, key=merit, default=",")
 
 
 def find_header(rows: Sequence[Row], likeness: Likeness) -> int | None:

@@ -95,8 +95,15 @@ class Matcher:
     def match(self, queries: Sequence[Query]) -> list[Match]:
         """The film that each query means. A wrong film is worse than none."""
         titles = [self._read(query.title, query.year) for query in queries]
-        found = self._candidates(titles, [query.has_unknown_id for query in queries])
-        return [*map(self._decide, queries, titles, found)]
+        matches = [Match(too_new=title.year > self.catalog.last_year) for title in titles]
+        announced = len(self.catalog) > self.catalog.known  # such films are in the long tail
+        asked = [at for at, match in enumerate(matches) if announced or not match.too_new]
+        unknown_id = [queries[at].has_unknown_id for at in asked]
+        for at, found in zip(
+            asked, self._candidates([titles[at] for at in asked], unknown_id), strict=True
+        ):
+            matches[at] = self._decide(queries[at], titles[at], found)
+        return matches
 
     def search(self, text: str) -> list[int]:
         """The films that fit a title or id as someone typed it, the likeliest first.

@@ -61,8 +61,8 @@ SEQUEL_NUMBER = re.compile(r"(?:^| )\d\d?$")
 OTHER_WORK = re.compile(
     r"(?:[:,(-] ?| (?=\w+ \d+:))(?:season|series|staffel|temporada|saison|stagione|seizoen) \d+\b"
     r"|: (?:limited |mini-?)series?\b|\bs\d\d? ?e\d\d?\b|[:(] ?episode \d+\)?$"
-    r"|\((?:tv|(?:tv )?(?:mini.?)?series|tv show|trailer|teaser|(?:video )?game|making.of|behind the"
-    r"|short|prologue)\b(?! m)",
+    r"|\((?:tv(?! movie| film)|(?:mini.?)?series|trailer|teaser|(?:video )?game|making.of"
+    r"|behind the scenes|short|prologue)\b",
     re.I,
 )
 PUNCTUATION = bytes(code for code in range(1, 128) if not chr(code).isalnum())

@@ -26,7 +26,7 @@ PHRASES = {
     r"|viewing ?(history|activity))",
 }
 # What a phrase may stand among, as in "Films I still want to see".
-PADDING = r"(?:(?:my|our|i|ive|we|have|it|films?|movies?|list|still|already|yet|want|need|plan) ?)*"
+PADDING = "my our i ive we have it film films movie movies list still already yet want need plan"
 
 PLAIN_SIGNS = str.maketrans(",．−", "..-", "\ufe0f")
 
@@ -94,10 +94,10 @@ def phrase(cell: str, within: bool = False) -> int:
     """With `within`, any other words may stand round it, as in the name of a file."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z]{4})(?=\d)", " ", cell[:300])
     text = " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", spaced.lower())))
-    around = ".*" if within else PADDING
     for said, words in PHRASES.items():
-        if re.fullmatch(rf"{around}(?:{words})\b ?{around}", text):
-            return said
+        rest, found = re.subn(rf"(?:{words})\b", " ", text)
+        if found:
+            return said if within or {*rest.split()} <= {*PADDING.split()} else 0
     return 0
 
 

@@ -11,6 +11,8 @@ from movierec.arrays import Array
 DAY = 86_400
 SPREADSHEET_1970 = 25_569  # spreadsheets count days from 1900
 LAST_SECOND = 10**10  # a larger number is in milliseconds
+# Criticker's and old IMDb's, which dateutil would read too, but ten times as slowly.
+SERVICE_FORMATS = ("%b %d %Y, %H:%M", "%a %b %d %H:%M:%S %Y")
 
 NUMERIC_DATE = re.compile(r"\s*(\d\d?)([-./])(\d\d?)\2\d\d")
 GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
@@ -66,6 +68,9 @@ def _moment(text: str, day_first: bool) -> datetime:
         raise ValueError("too short for a date")
     with suppress(ValueError):
         return datetime.fromisoformat(text)
+    for form in SERVICE_FORMATS:
+        with suppress(ValueError):
+            return datetime.strptime(text, form)
     from dateutil.parser import parse
 
     day_first &= not text[:4].isdigit()

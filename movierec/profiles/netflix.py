@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from movierec.catalog.titles import is_other_work
+from movierec.catalog.titles import is_other_work, plain
 from movierec.errors import MovierecError, count
+from movierec.profiles import cells
 from movierec.profiles.services import NETFLIX_LIST, NETFLIX_RATINGS, NETFLIX_VIEWINGS, heading_key
 from movierec.profiles.table import Table
 from movierec.text import Row
@@ -14,8 +15,8 @@ from movierec.text import Row
 NETFLIX = (NETFLIX_VIEWINGS, NETFLIX_RATINGS, NETFLIX_LIST)
 HEADINGS = ("Title", "Rating", "Date", "Type")
 LEAST_MINUTES = 15  # of all the plays of a title
-THUMBS = {"1": "1.5", "2": "4", "3": "5"}
-STARS = {"-1": "not interested", **{stars: stars for stars in "12345"}}  # 0 is a rating taken back
+THUMBS = {1.0: "1.5", 2.0: "4", 3.0: "5"}
+NOT_INTERESTED = "-1"  # in place of stars, where 0 and -2 are no opinion
 
 Record = dict[str, str]
 
@@ -26,13 +27,13 @@ def one_profile(tables: list[Table], profile: str | None, warnings: list[str]) -
     everything = [record for each in records.values() for record in each]
     if not everything:
         return tables
-    chosen = _choose(sorted({record["profilename"] for record in everything}), profile)
+    chosen = _spellings({record["profilename"] for record in everything}, profile)
     # Ratings and My List name a series as they would a film.
     played = {record.get("title", "") for record in everything}
     series = {title.split(":")[0] for title in played if is_other_work(title)} - played
 
     def rewritten(table: Table) -> Table:
-        own = [record for record in records[table.name] if record["profilename"] == chosen]
+        own = [record for record in records[table.name] if record["profilename"] in chosen]
         read = _viewings(own) if table.service is NETFLIX_VIEWINGS else _opinions(own, table)
         rows: list[Row] = [[*row, "series" if row[0] in series else ""] for row in read]
         if skipped := len(own) - len(rows):
@@ -50,15 +51,16 @@ def _records(table: Table) -> list[Record]:
     return [dict(zip(keys, map(str.strip, row), strict=True)) for row in table.rows]
 
 
-def _choose(profiles: list[str], wanted: str | None) -> str:
-    fitting = [name for name in profiles if not wanted or name.casefold() == wanted.casefold()]
-    if len(fitting) != 1:
-        names = ", ".join(name[:40] for name in profiles[:10])
+def _spellings(names: set[str], wanted: str | None) -> set[str]:
+    """Those of the wanted profile, or of the only one."""
+    fitting = {name for name in names if not wanted or plain(name) == plain(wanted)}
+    if len({*map(plain, fitting)}) != 1:
+        listed = ", ".join(name[:40] for name in sorted(names)[:10])
         raise MovierecError(
-            f"This Netflix export has {count(len(profiles), 'profile')}: {names}. "
+            f"This Netflix export has {count(len(names), 'profile')}: {listed}. "
             "Name yours with `profile=NAME`."
         )
-    return fitting[0]
+    return fitting
 
 
 def _viewings(records: list[Record]) -> Iterator[Row]:
@@ -79,9 +81,13 @@ def _viewings(records: list[Record]) -> Iterator[Row]:
 
 def _opinions(records: list[Record], table: Table) -> Iterator[Row]:
     for record in records:
-        # Beside stars, the thumb is Netflix's own rounding of them.
-        rating = STARS.get(record.get("starvalue", "")) or THUMBS.get(record.get("thumbsvalue", ""))
+        stars, thumbs = record.get("starvalue", ""), record.get("thumbsvalue", "")
+        title, date = record["titlename"], record.get("eventutcts", "")
         if table.service is NETFLIX_LIST:
-            yield record["titlename"], "watchlist", record["utctitleadddate"]
-        elif rating:
-            yield record["titlename"], rating, record.get("eventutcts", "")
+            yield title, "watchlist", record["utctitleadddate"]
+        elif stars.startswith(NOT_INTERESTED):
+            yield title, "not interested", date
+        elif cells.rating(stars)[0] > 0:  # the thumb beside them is Netflix's own rounding
+            yield title, stars, date
+        elif cells.is_filled(thumbs) and (value := cells.rating(thumbs)[0]):
+            yield title, THUMBS.get(value, f"thumbs {thumbs}"), date

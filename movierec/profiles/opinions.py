@@ -93,8 +93,7 @@ def read_opinions(
 
 def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
     """The status that each row's own cells give, or else the heading above it; or 0."""
-    said = table.first(int, own_rating=cells.status, rating=cells.status) * ~rated
-    said[table.first(bool, own_rating=_is_number, rating=_is_number)] = 0
+    said = table.first(int, own_rating=_in_words, rating=_in_words)
     for position in table.positions("wish"):
         ticked = table.parsed(position, cells.tick, int) == Status.SEEN
         spelt = table.parsed(position, cells.phrase, int)
@@ -107,8 +106,8 @@ def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
     return np.where(said, said, above)
 
 
-def _is_number(cell: str) -> bool:
-    return cell.strip().isdigit()
+def _in_words(cell: str) -> int:
+    return 0 if cell.strip()[:1].isdigit() or not cell else cells.status(cell)
 
 
 def _status_column(
@@ -148,7 +147,7 @@ def _usual_status(table: Table, told: bool, remarks: Remarks) -> int:
     for name in names if doubtful else names[:1]:
         if said := cells.phrase(name, within=True):
             return said
-    if doubtful and not told and names[0] != "films.csv":
+    if doubtful and table.rows and not told and names[0] != "films.csv":
         remarks.warnings.append(
             f"{table.name} has no ratings under a heading such as Rating, so its films count as "
             'seen. If they are still to be seen, put "watchlist" in its name.'

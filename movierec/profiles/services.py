@@ -147,7 +147,7 @@ def likeness_to_header(row: Row) -> int:
     return known + MOST_COLUMNS * (find_service(keys) is not TYPED)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def heading_key(heading: str) -> str:
     """Letters and digits alone: "My rating (1-10)" is "myrating"."""
     text = ASIDE.sub("", anyascii(heading[:80]).lower())
