@@ -29,7 +29,7 @@ EDITIONS = {
     "ml-latest-small": "about 1 MB: 100,000 ratings of 9,700 films",
 }
 MOVIELENS_TERMS = (
-    "MovieLens belongs to GroupLens, University of Minnesota. It is for research and other\n"
+    "MovieLens belongs to GroupLens, University of Minnesota. It is for research and other "
     "non-commercial use, with credit. README.txt in the zip gives the terms in full."
 )
 OWN_TERMS = {"ml-25m": ["ml-25m may not be redistributed, so do not share a model trained on it."]}
@@ -80,7 +80,7 @@ def fetch_edition(home: Home, edition: str, report: Report) -> Path:
         return download_edition(url, home.movielens, partial(report, f"Downloading {edition}"))
     except DownloadError as error:
         raise MovierecError(
-            f"{error}\nTry later, or fetch {url} another way,\n"
+            f"{error}\nTry later, or fetch {url} another way, "
             "and run `ingest(THE_ZIP)` and `train()`."
         ) from error
 

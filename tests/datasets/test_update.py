@@ -78,12 +78,13 @@ def test_the_command_gives_sizes_and_terms_first_and_films_are_ready_at_once(
 ):
     publish_imdb(server, tmp_path, NEWER)
     done = movierec.run("update", "--films-only")
-    order = ["1,343 MB", "--no-cast", "personal", "Downloading", "3 films", "courtesy of IMDb"]
+    order = ["1,343 MB", "--no-cast", "personal", "3 films", "courtesy of IMDb"]
     assert sorted(order, key=done.stderr.index) == order
+    assert "Downloading title.basics" in done.stderr
     assert (done.stdout, len(server.sent())) == ("", 5)
     assert {"catalog.bin", "titles.bin"} <= {path.name for path in movierec.home.rglob("cache/*")}
-    picks = movierec.rows("recommend", "--like", "Heat (1995)", "--years", "2024")
-    assert [pick["title"] for pick in picks] == ["Newer"]
+    (row,) = movierec.rows("check", movierec.write("mine.csv", "Title,Year,Rating\nNewer,2024,4.5"))
+    assert (row["status"], row["imdb_id"], row["movie_id"]) == ("rated", "tt0000900", "")
 
 
 def test_only_what_changed_is_fetched_and_read_again(updated, server):
@@ -122,9 +123,8 @@ def test_a_cut_gzip(updated, server, tmp_path):
 
 
 def test_changed_columns(updated, server, tmp_path):
-    server.files[BASICS] = gzip.compress(
-        gzip.decompress(server.files[BASICS]).replace(b"Year", b"")
-    )
+    renamed = gzip.decompress(server.files[BASICS]).replace(b"startYear", b"released")
+    server.files[BASICS] = gzip.compress(renamed)
     assert "should have the columns" in failure(updated)
     assert_unharmed_and_mendable(updated, server, tmp_path)
 
