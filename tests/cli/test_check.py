@@ -59,7 +59,7 @@ def test_each_row_shows_what_was_finally_used(movierec, tmp_path):
         "1 rating used, 0 seen, 1 not a film, 1 too new, 1 not found, 1 ambig"
     )
     assert "out of 10" in account
-    assert "movierec ingest --download && movierec train" in account
+    assert "movierec update" in account
 
 
 def test_the_table_fits_80_columns_and_keeps_text_as_text(movierec, tmp_path):

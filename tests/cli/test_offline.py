@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from tests.groups import QUICK, write_groups
-from tests.support import MINE
+from tests.support import MINE, need
 from tests.terminal import Terminal
 
 CAUGHT = 99
@@ -33,6 +33,7 @@ def test_checking_and_rating(offline):
 
 
 def test_from_ingest_to_evaluation(offline):
+    need("tensorflow", "surprise")
     offline.write("config/movierec.yaml", QUICK)
     plots = offline.write("omdb.csv", "Title,Year,Plot\nFilm1,1980,A storm hits the harbour.\n")
     offline.run("ingest", write_groups(offline.home / "ml-latest"), "--imdb", plots)

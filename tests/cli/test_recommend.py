@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from movierec.catalog.films import Kind
 from tests.groups import write_person
 from tests.support import EXPORTS, MINE, ids, read_csv
 
@@ -34,6 +35,7 @@ def test_the_saved_ranking_is_every_unseen_film_that_passes(movierec, starter):
     [ranking] = map(read_csv, saved(movierec))
     catalog = starter.catalog
     action = catalog.genres[:, catalog.genre_names.index("Action")]
+    action = action & (catalog.kinds == Kind.FILM)
     twins = set(catalog.movie_ids[catalog.originals != range(len(catalog))])
     assert sorted(ids(ranking)) == sorted(set(catalog.movie_ids[action]) - RATED - twins)
     assert [{name: row[name] for name in ranking[0]} for row in shown] == ranking[:25]
@@ -48,11 +50,13 @@ def test_each_pick_has_a_range_and_a_reason_from_the_persons_own_films(movierec)
         assert any(title[:5] in row["reason"] for title in titles)
 
 
-def test_no_ranking_replaces_another(movierec, tmp_path):
+def test_a_ranking_replaces_its_own_earlier_file_and_no_other(movierec, tmp_path):
+    (tmp_path / "other").mkdir()
+    movierec.run("recommend", "--ratings", write_person(tmp_path / "other" / "ratings.csv", {1: 5}))
     path = tmp_path / "ratings.csv"
-    for film in (1, 2, 2):
+    for film in (1, 2):
         movierec.run("recommend", "--ratings", write_person(path, {film: 5}))
-    assert len(saved(movierec)) == 2
+    assert sorted(1 in ids(read_csv(file)) for file in saved(movierec)) == [False, True]
     for options in (["--genres", "War"], ["--years", "90s"], ["--method", "rbm"], ["--discover"]):
         movierec.run("recommend", "--ratings", path, *options)
     movierec.run("recommend", "--ratings", path, "--genres", "Drama", "--no-save")

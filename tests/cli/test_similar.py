@@ -3,7 +3,7 @@ import pytest
 PLOTS = """Title,Year,Genre,Director,Runtime,Plot,imdbID
 GoldenEye,1995,"Action, Thriller",Ann One,130 min,A spy hunts a stolen satellite.,tt0113189
 Toy Story,1995,Animation,Bo Two,81 min,Toys quarrel.,
-Orbit Thief,2031,"Action, Thriller",Ann One,99 min,A spy loses a satellite.,tt9990001
+Orbit Thief,2021,"Action, Thriller",Ann One,99 min,A spy loses a satellite.,tt9990001
 """
 
 
@@ -70,7 +70,7 @@ def test_metadata_works_at_once_even_for_a_film_that_movielens_lacks(movierec, t
     assert rows[0]["shares"] == "director: Ann One; plot: spy, satellite; Action, Thriller"
     assert ids(movierec.json("similar", "orbit thief"))[0] == 10
     assert ids(movierec.json("similar", "GoldenEye", "--max-runtime", "90")) == [1]
-    (tmp_path / "mine.csv").write_text("Title,Year,Rating\nOrbit Thief,2031,4\n")
+    (tmp_path / "mine.csv").write_text("Title,Year,Rating\nOrbit Thief,2021,4\n")
     unseen = movierec.json(
         "similar", "id:10", "--method", "plot", "--ratings", tmp_path / "mine.csv"
     )
