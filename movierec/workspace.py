@@ -5,6 +5,10 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import cast
 
+import numpy as np
+from msgspec import Struct
+
+from movierec.arrays import Array
 from movierec.catalog.films import Catalog
 from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
@@ -15,14 +19,19 @@ from movierec.home import STARTER_DATA, STARTER_MODEL, Home
 from movierec.models.model import MODEL, Model, Scorer
 from movierec.ranking.similar.crowd import Spreads
 from movierec.ranking.similar.methods import Library
+from movierec.ranking.stoplist import stopped_films
 from movierec.storage import archive, mapped
 from movierec.storage.records import Record, reading
+
+
+class _Films(Struct):
+    films: Array
 
 
 class Workspace:
     def __init__(self, home: Home) -> None:
         self.home = home
-        self._derived: dict[str, object] = {}
+        self._derived: dict[str, tuple[str, object]] = {}
 
     @cached_property
     def dataset(self) -> Dataset:
@@ -86,12 +95,25 @@ class Workspace:
             text += "\nThis model is older than the ingested data. Run `train()` to use that."
         return text
 
-    def derived(self, name: str, record: type[Record], build: Callable[[], Record]) -> Record:
-        """What `build` works out, kept until the model or the catalogue changes."""
-        if name not in self._derived:
+    def stopped(self, entries: list[str], films: Array) -> Array:
+        """A mask of the films that a stoplist hides. Finding them is slow, so it is kept."""
+        known = self.catalog.known
+
+        def find(among: Array) -> Array:
+            return among[stopped_films(self.matcher, entries, among)] if len(among) else among
+
+        usual = self.derived("stopped", _Films, lambda: _Films(find(np.arange(known))), entries)
+        return np.isin(films, np.append(usual.films, find(films[films >= known])))
+
+    def derived(
+        self, name: str, record: type[Record], build: Callable[[], Record], inputs: object = None
+    ) -> Record:
+        """What `build` works out, kept until the model, the catalogue or `inputs` change."""
+        key = f"{self.key} {inputs!a}"
+        if self._derived.get(name, ("",))[0] != key:
             path = self.home.cache / f"{name}.bin"
-            self._derived[name] = mapped.cached(path, self.key, record, build)
-        return cast("Record", self._derived[name])
+            self._derived[name] = key, mapped.cached(path, key, record, build)
+        return cast("Record", self._derived[name][1])
 
     @cached_property
     def key(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
@@ -296,7 +297,9 @@ class Recommender:
         path = self.home.stoplist
         if self.home.config.paths.stoplist != Paths().stoplist and not path.exists():
             raise MovierecError(f"The stoplist that the config names, {path}, does not exist.")
-        return Filters.of(options, self.workspace.catalog, read_stoplist(path))
+        entries = read_stoplist(path)
+        stoplist = partial(self.workspace.stopped, entries) if entries else None
+        return Filters.of(options, self.workspace.catalog, stoplist)
 
     def inputs(self) -> Inputs:
         return Inputs(self.workspace, Notes(self._on_note), self._choose)

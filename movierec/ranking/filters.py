@@ -1,7 +1,7 @@
 """Which films may be listed: one definition for `recommend` and `similar`."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple, TypedDict, TypeVar
@@ -15,7 +15,6 @@ from movierec.catalog.terms import Terms
 from movierec.catalog.titles import plain
 from movierec.errors import MovierecError, UsageError
 from movierec.profiles.history import NO_FILMS, History
-from movierec.ranking.stoplist import stopped
 
 # What other services call MovieLens's genres.
 GENRE_SYNONYMS = {"sciencefiction": "scifi", "family": "children", "noir": "filmnoir"}
@@ -24,6 +23,7 @@ YEARS = re.compile(
 )
 LAST_POSSIBLE_YEAR = 9999
 
+Stoplist = Callable[[Array], Array]  # from films to a mask of those that it hides
 Choice = TypeVar("Choice", bound=StrEnum)
 
 
@@ -62,10 +62,10 @@ class Filters(Struct, frozen=True):
     actor: str = ""
     as_of: date | None = None
     watchlist: Watchlist = Watchlist.MARK
-    stoplist: tuple[str, ...] = ()
+    stoplist: Stoplist | None = None
 
     @classmethod
-    def of(cls, options: FilterOptions, catalog: Catalog, stoplist: Sequence[str]) -> "Filters":
+    def of(cls, options: FilterOptions, catalog: Catalog, stoplist: Stoplist | None) -> "Filters":
         for unknown in options.keys() - FilterOptions.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown!r}")
         years, as_of = options.get("years"), options.get("as_of")
@@ -79,7 +79,7 @@ class Filters(Struct, frozen=True):
             (options.get("actor") or "").strip(),
             None if as_of is None else _parse_day(as_of),
             parse_choice("watchlist", options.get("watchlist", "mark"), Watchlist),
-            tuple(stoplist),
+            stoplist,
         )
 
     @property
@@ -160,7 +160,7 @@ class Candidates:
         if filters.actor:
             yield self._crediting("actor", filters.actor, catalog.actors)
         if filters.stoplist:
-            yield Mask("the stoplist", ~stopped(catalog.titles, list(filters.stoplist))[pool])
+            yield Mask("the stoplist", ~filters.stoplist(pool))
 
     def personal_masks(self, history: History) -> Iterator[Mask]:
         if (mode := self.filters.watchlist) is not Watchlist.MARK:

@@ -1,10 +1,11 @@
 from tests.groups import write_person
-from tests.support import EXPORTS
+from tests.support import EXPORTS, need
 
 METHODS = {"blend", "rbm", "user-knn", "content", "popular", "bayesian"}
 
 
 def test_every_method_beside_the_baselines(trained):
+    need("surprise")
     model = trained.home / "models" / "model.pkl.xz"
     before = model.read_bytes()
     rows = trained.json("evaluate", "--against", "popular")

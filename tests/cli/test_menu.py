@@ -9,7 +9,7 @@ import pytest
 
 from movierec.cli.prompts import pasted_path
 from tests.datasets.planted import write_zip
-from tests.support import EXPORTS
+from tests.support import EXPORTS, need
 from tests.terminal import CTRL_C, CTRL_D, DOWN, ENTER, Terminal
 
 MAIN, NEXT, SOURCE = "What would you like?", "What next?", "What should the list go by?"
@@ -30,10 +30,9 @@ def served(movierec, tmp_path):
     handler = partial(SimpleHTTPRequestHandler, directory=folder)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        (movierec.home / "config").mkdir(parents=True)
-        (movierec.home / "config" / "movierec.yaml").write_text(
-            f"download_url: http://127.0.0.1:{server.server_port}/\nrbm: {{fine_tune_epochs: 1}}"
-        )
+        url = f"http://127.0.0.1:{server.server_port}/"
+        settings = f"download_url: {url}\nimdb_url: {url}\nrbm: {{fine_tune_epochs: 1}}"
+        movierec.write("config/movierec.yaml", settings)
         movierec.env |= {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
         yield folder
         server.shutdown()
@@ -165,6 +164,7 @@ def test_films_like_this_one(movierec):
 
 
 def test_the_download_is_confirmed_first_and_its_model_is_used_at_once(movierec, served):
+    need("tensorflow")
     films = "".join(f"{film},Voyage {film}x ({1950 + film}),Drama\n" for film in range(1, 41))
     ratings = "".join(
         f"{user},{film},{1 + user * film % 5},{film}\n"

@@ -6,7 +6,7 @@ import pytest
 
 from movierec.storage.atomic import exclusive
 from tests.groups import GROUPS, films_of, group_of, write_person
-from tests.support import full_disk, ids, kill_while_writing, leftovers
+from tests.support import full_disk, ids, kill_while_writing, leftovers, need
 
 BRIEF = "rbm: {hidden_units: 4, epochs: 1, fine_tune_epochs: 1}\n"
 
@@ -50,6 +50,7 @@ def test_the_same_seed_gives_the_same_model_even_after_kills(trained):
 
 
 def test_a_sample_of_the_starter_data_is_whole_people(movierec):
+    need("tensorflow")
     movierec.write("config/movierec.yaml", BRIEF)
     said = movierec.run("train", "--max-ratings", 2000, "--seed", 3).stderr
     assert "uses the starter data" in said

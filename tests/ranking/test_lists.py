@@ -1,5 +1,7 @@
 """What holds for any person and any method, on the starter model."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -45,7 +47,8 @@ def test_any_list(starter, ratings, method, genres, year, discover):
     catalog, films = starter.catalog, np.array(sorted(ratings))
     stars, times = np.array([ratings[film] for film in films]).T
     history = History(films, stars.astype(np.float32), times.astype(int))
-    filters = Filters(genres, excluded_genres=("War",), years=(year, 2016), stoplist=("the",))
+    stoplist = partial(starter.stopped, ["the"])
+    filters = Filters(genres, exclude_genres=("War",), years=(year, 2016), stoplist=stoplist)
     lists = lists_together(starter, [history], Request(filters, method, discover))
     ranked = lists.ranked(0)
 
