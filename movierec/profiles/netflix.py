@@ -1,7 +1,7 @@
 """Netflix's full export, as plain tables of one profile's films."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -19,9 +19,10 @@ THUMBS = {1.0: "1.5", 2.0: "4", 3.0: "5"}
 NOT_INTERESTED = "-1"  # in place of stars, where 0 and -2 are no opinion
 
 Record = dict[str, str]
+Profile = str | Callable[[tuple[str, ...]], str] | None  # a name, or a way to ask for one
 
 
-def one_profile(tables: list[Table], profile: str | None, warnings: list[str]) -> list[Table]:
+def one_profile(tables: list[Table], profile: Profile, warnings: list[str]) -> list[Table]:
     """These tables, with Netflix's rewritten."""
     records = {table.name: _records(table) for table in tables if table.service in NETFLIX}
     everything = [record for each in records.values() for record in each]
@@ -51,10 +52,12 @@ def _records(table: Table) -> list[Record]:
     return [dict(zip(keys, map(str.strip, row), strict=True)) for row in table.rows]
 
 
-def _spellings(names: set[str], wanted: str | None) -> set[str]:
-    """Those of the wanted profile, or of the only one."""
-    fitting = {name for name in names if not wanted or plain(name) == plain(wanted)}
-    if len({*map(plain, fitting)}) != 1:
+def _spellings(names: set[str], profile: Profile) -> set[str]:
+    """Those of the only profile, or of the wanted one."""
+    if len({*map(plain, names)}) == 1:
+        return names
+    wanted = profile(tuple(sorted(names))) if callable(profile) else profile
+    if not (fitting := {name for name in names if wanted and plain(name) == plain(wanted)}):
         listed = ", ".join(name[:40] for name in sorted(names)[:10])
         raise MovierecError(
             f"This Netflix export has {count(len(names), 'profile')}: {listed}. "

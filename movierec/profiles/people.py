@@ -13,6 +13,7 @@ from movierec.catalog.matching import Matcher
 from movierec.errors import MovierecError
 from movierec.home import Home
 from movierec.profiles.history import History
+from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
 from movierec.profiles.services import Status
 
@@ -84,10 +85,12 @@ def one_history(reading: Reading, catalog: Catalog) -> History:
     return histories(reading, catalog, np.zeros(len(reading.films), int), 1)[0]
 
 
-def saved_history(matcher: Matcher, home: Home) -> History:
+def saved_history(matcher: Matcher, home: Home, profile: Profile = None) -> History:
     """The person in the home's ratings folder, which may be empty or missing."""
     folders = [home.ratings] if home.ratings.exists() else []
-    return one_history(Reader(matcher, home.corrections).read(folders), matcher.catalog)
+    return one_history(
+        Reader(matcher, home.corrections, profile=profile).read(folders), matcher.catalog
+    )
 
 
 def history_per_user(reading: Reading, catalog: Catalog) -> dict[str, History]:

@@ -16,7 +16,7 @@ from movierec.profiles import cells
 from movierec.profiles.entries import Entries, read_names, read_numeric, with_opinions
 from movierec.profiles.files import File, read_files
 from movierec.profiles.identify import Identifier
-from movierec.profiles.netflix import one_profile
+from movierec.profiles.netflix import Profile, one_profile
 from movierec.profiles.opinions import Remarks, find_ratings
 from movierec.profiles.services import (
     LETTERBOXD_DIARY,
@@ -67,7 +67,7 @@ class Reader:
         corrections: Path,
         scale: float | None = None,
         as_list: bool = False,
-        profile: str | None = None,
+        profile: Profile = None,
     ) -> None:
         self.identifier = Identifier(matcher, corrections)
         self.scale = scale

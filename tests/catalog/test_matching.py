@@ -73,6 +73,9 @@ def test_spellings_of_one_film(matcher, title, year, meant):
         Query("Meat", 1995),
         Query("Dune: Part Two", 2021),
         Query("Dune: The Prophecy"),
+        Query("Dune: The Making of Arrakis", 2021),
+        Query("Heat (trailer)", 1995),
+        Query("Harbour: Season 2: Precious"),
         Query("Paranormal Activity 3", 2010),
         Query("Fair Play", 2023),
         Query("Heat", 1996, has_unknown_id=True),
@@ -81,6 +84,34 @@ def test_spellings_of_one_film(matcher, title, year, meant):
 )
 def test_other_films_are_not_tied(matcher, query):
     assert matcher.match([query])[0].film == -1
+
+
+def test_fame_outweighs_a_year_or_an_article_but_not_a_subtitle():
+    films = {
+        "Split (2016)": 0,
+        "Split (2017)": 40,
+        "Godfather (1991)": 1,
+        "Godfather, The (1972)": 900,
+        "Blue (1993)": 3,
+        "Three Colors: Blue (1993)": 90,
+    }
+    matcher = Matcher(catalog_of(*films, "New (2020)", counts=[*films.values(), 0]))
+    asked = [("Split", 2016), ("Godfather", 0), ("Blue", 1993), ("Three Colours: Blue", 1993)]
+    assert [match.film for match in matcher.match([Query(*each) for each in asked])] == [1, 3, 4, 5]
+
+
+def test_a_title_without_a_year_may_be_newer_than_its_obscure_namesake(matcher):
+    [undated, dated] = matcher.match([Query("Fair Play"), Query("Fair Play", 2022)])
+    assert undated == Match(candidates=(film("Fair"),), maybe_newer=True)
+    assert dated.film == film("Fair")
+
+
+@pytest.mark.parametrize(
+    "text", ["Anora", "Nope", "Get Out", "Twisters", "Late Night", "Dune: Part One", "Dark Waters"]
+)
+def test_a_newer_film_is_not_typed_into_one_of_the_starters(starter, text):
+    assert starter.matcher.search(text) == []
+    assert starter.matcher.suggest(text)
 
 
 def test_ambiguous_and_too_new(matcher):

@@ -1,0 +1,135 @@
+"""Seen or still to see, and whose rating. Heat is film 6, Casino 16, Fargo 608 and Alien 1214."""
+
+import pytest
+from openpyxl import Workbook
+
+from movierec.errors import MovierecError
+
+
+def workbook(path, **sheets):
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Title,Status\nHeat,Finished\nAlien,Someday",
+        "Title,Seen?\nHeat,✓\nAlien,",
+        "Title,Watched\nHeat,2024-01-02\nAlien,",
+        "Title,Watched\nHeat,at the Rex\nAlien,",
+        "Title,Gesehen\nHeat,ja\nAlien,nein",
+        "Title,Have I seen it?,Rating\nHeat,Y,0\nAlien,N,0",
+        "Title,playCount\nHeat,2\nAlien,0",
+        "Title,To watch\nHeat,\nAlien,x",
+        "Title,Remarks\nHeat,long\nAlien,haven't seen yet",
+        "Heat,1995,x\nAlien,1979,",
+        "| Film | Seen |\n|--|--|\n| Heat | [x] |\n| Alien | [ ] |",
+        "* [X] Heat\n* [ ] Alien",
+        "☑ Heat\n☐ Alien",
+        "Heat ✓\nAlien",
+        "Heat\nAlien (not seen)",
+        "Seen:\nHeat\n\nStill to see:\nAlien",
+        "Heat\nMovies to watch this winter\nAlien",
+        "# Films I want to see\n## Horror\n- Alien\n# Favourites\n- Heat",
+        "Title,Year\nHeat,1995\nTO WATCH,\nAlien,1979",
+        "Watched,To watch\nHeat,Alien",
+    ],
+)
+def test_a_film_still_to_see_is_not_seen(exports, content):
+    assert exports.typed(content) == {6: "seen", 1214: "watchlist"}
+
+
+def test_a_title_is_no_heading(exports):
+    said = exports.typed("Someone to Watch Over Me\nThings to Do in Denver When You're Dead\nHeat")
+    assert said[6] == "seen"
+
+
+def test_unknown_statuses_are_told_by_the_ratings_or_else_named(exports):
+    path = exports.write("Title,Status,Rating\nHeat,Vu,4\nAlien,À voir,\nFargo,Vu,")
+    assert exports.said(path) == {6: 4, 608: "seen", 1214: "watchlist"}
+    assert '"À voir" was taken to mean still to see' in exports.read(path).remarks.warnings[0]
+    with pytest.raises(MovierecError, match='"Vu", "À voir" could mean seen or not'):
+        exports.typed("Title,Status\nHeat,Vu\nAlien,À voir")
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        *[(name, "watchlist") for name in ("haven't seen", "FilmsToWatch2024", "to_be_watched")],
+        *[(name, "seen") for name in ("otto seen", "watched", "photos")],
+    ],
+)
+def test_what_a_files_name_says(exports, name, said):
+    assert exports.typed("Title\nHeat", f"{name}.csv") == {6: said}
+
+
+def test_a_workbooks_sheets_share_its_name_and_scale(exports):
+    lists = {"Films": [["Title"], ["Alien"]], "Seen": [["Heat"]], "Series": [["Title"], ["Fargo"]]}
+    path = workbook(exports.folder / "Watch List.xlsx", **lists)
+    assert exports.said(path) == {6: "seen", 1214: "watchlist"}
+    rated = {"a": [["Title", "Rating"], ["Heat", 4]], "b": [["Title", "Rating"], ["Alien", 9]]}
+    assert exports.said(workbook(exports.folder / "mine.xlsx", **rated)) == {6: 2, 1214: 4.5}
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("Title,Rating,My Score\nHeat,8.3,", "seen"),
+        ("Title,Rating,Stars\nHeat,8.3,4", 4),
+        ("Title,Rating,Rating\nHeat,8.3,4", 4),
+        ("title,vote_count,rating\nHeat,7000,4", 4),
+        ("title,rating,userrating\nHeat,8.3,4", 2),
+        ("Titre;Note\nHeat;16", 4),
+        ("Title,Type,Rating\nHeat,Video game adaptation,4", 4),
+        ("Title,Season,Rating\nHeat,Summer 2023,4", 4),
+        ("Title,Episode,Rating\nHeat,12,4", 4),
+    ],
+)
+def test_columns_are_judged_by_their_cells(exports, content, said):
+    assert exports.typed(content) == {6: said}
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Medium\nHeat,Film\nFargo,Limited series",
+        "Season\nHeat,\nFargo,2",
+        "Typ\nHeat,\nFargo,Serie",
+    ],
+)
+def test_a_series_is_not_its_namesake(exports, rows):
+    assert exports.typed(f"Title,{rows}") == {6: "seen"}
+
+
+@pytest.mark.parametrize("ratings", [(45, 30), (0.9, 0.7)])
+def test_an_unusual_scale_is_asked_for(exports, ratings):
+    with pytest.raises(MovierecError, match=r"\(for Heat\).*fits no usual scale"):
+        exports.typed("Title,Rating\nHeat,{}\nAlien,{}".format(*ratings))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("<html><body>Heat</body></html>", "XML or HTML"),
+        ("Название;Оценка\nБрат;5".encode("cp1251"), "not saved as Unicode"),
+        ("タイトル,評価\n七人の侍,5".encode("cp932"), "oddly encoded"),
+    ],
+)
+def test_a_folder_gives_the_true_cause_of_a_refusal(exports, content, cause):
+    exports.write("Title,Rating\nHeat,4", "in/a.csv")
+    [warning] = exports.read(exports.write(content, "in/b.csv").parent).remarks.warnings
+    assert cause in warning
+
+
+def test_a_later_download_overrules_an_earlier(exports):
+    names = "ratings.csv", "ratings (2).csv", "ratings (10).csv"
+    files = {name: f"Title,Rating\nHeat,{stars}" for stars, name in enumerate(names, 1)}
+    for name, content in files.items():
+        exports.write(content, f"in/{name}")
+    assert exports.said(exports.folder / "in") == exports.typed(files, "all.zip") == {6: 3}
