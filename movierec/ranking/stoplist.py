@@ -1,17 +1,13 @@
 """Words, phrases and films that are kept out of every list."""
 
-import operator
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
-from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 from anyascii import anyascii
-from msgspec import Struct
 
 from movierec.arrays import Array, Texts
 from movierec.catalog.index import names_of
@@ -35,44 +31,17 @@ def read_stoplist(path: Path) -> list[str]:
     return [entry for line in lines if (entry := COMMENT.sub("", line).strip())]
 
 
-class Stopped(Struct, frozen=True):
-    mask: Array  # over the films that lists draw on
-
-
-class Stoplist:
-    """A pass over the titles outlasts an answer, so `keep` may store what it is given to build."""
-
-    def __init__(
-        self,
-        entries: list[str],
-        matcher: Matcher,
-        keep: Callable[[Callable[[], Stopped]], Stopped] = operator.call,
-    ) -> None:
-        self._entries, self._matcher, self._keep = entries, matcher, keep
-
-    @cached_property
-    def _known(self) -> Array:
-        films = np.arange(self._matcher.catalog.known)
-        return self._keep(lambda: Stopped(self._stops(films))).mask
-
-    def hides(self, films: Array) -> Array:
-        """A mask of the films that an entry names with its year, or by words of any title."""
-        hidden: Array = self._known.take(films, mode="clip")
-        if (tail := films >= len(self._known)).any():
-            hidden[tail] = self._stops(films[tail])
-        return hidden
-
-    def _stops(self, films: Array) -> Array:
-        catalog, dated = self._matcher.catalog, filter(_has_year, self._entries)
-        named = [film for entry in dated for film in self._matcher.search(entry)[:1]]
-        hidden: Array = np.isin(catalog.originals[films], named)
-        # "Class of 1984" may be a phrase all the same.
-        if phrases := [entry for entry in self._entries if not parse_title(entry).year]:
-            titles = [names_of(catalog, film) for film in films.tolist()]
-            owners = np.repeat(np.arange(len(films)), [1 + len(title.aliases) for title in titles])
-            names = Texts.of(name for title in titles for name in (title.name, *title.aliases))
-            hidden[owners[stopped(names, phrases)]] = True
-        return hidden
+def stopped_films(matcher: Matcher, entries: list[str], films: Array) -> Array:
+    """A mask of the films that an entry names with its year, or with its words in any title."""
+    named = [film for entry in entries if _has_year(entry) for film in matcher.search(entry)[:1]]
+    hidden: Array = np.isin(matcher.catalog.originals[films], named)
+    # "Class of 1984" may be a phrase all the same.
+    if phrases := [entry for entry in entries if not parse_title(entry).year]:
+        titles = [names_of(matcher.catalog, film) for film in films.tolist()]
+        owners = np.repeat(np.arange(len(films)), [1 + len(title.aliases) for title in titles])
+        names = Texts.of(name for title in titles for name in (title.name, *title.aliases))
+        hidden[owners[stopped(names, phrases)]] = True
+    return hidden
 
 
 def _has_year(entry: str) -> bool:
@@ -83,13 +52,13 @@ def stopped(titles: Texts, entries: list[str]) -> Array:
     """A mask of the titles that hold an entry as whole words, whatever its case and accents."""
     if not entries:
         return np.zeros(len(titles), bool)
-    phrases = _Phrases(entries)
+    stoplist = _Stoplist(entries)
     text = _plain(titles.utf8.tobytes().decode())
     words = map(str.split, PUNCTUATION.sub(" ", text).split("\0"))
-    return np.fromiter(map(phrases.stops, text.split("\0"), words), bool, len(titles))
+    return np.fromiter(map(stoplist.stops, text.split("\0"), words), bool, len(titles))
 
 
-class _Phrases:
+class _Stoplist:
     """Entries are looked up by their letters, since a pattern for each takes seconds to compile."""
 
     def __init__(self, entries: list[str]) -> None:

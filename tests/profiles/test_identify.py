@@ -11,7 +11,7 @@ from movierec.datasets.tally import Tally, quietly
 from movierec.errors import MovierecError
 from movierec.profiles.answers import ANSWERS, save_answer, take_back
 from movierec.profiles.services import Status
-from movierec.ranking.stoplist import Stoplist
+from movierec.ranking.stoplist import stopped_films
 from tests.datasets.planted import write_folder, write_imdb
 from tests.profiles.conftest import Exports
 
@@ -155,5 +155,5 @@ def test_a_film_with_only_an_imdb_id_can_be_typed_answered_and_corrected(joined)
     ],
 )
 def test_the_stoplist_knows_every_title_and_a_year_names_one_film(matcher, entry, hidden):
-    mask = Stoplist([entry], matcher).hides(np.arange(len(matcher.catalog)))
+    mask = stopped_films(matcher, [entry], np.arange(len(matcher.catalog)))
     assert matcher.catalog.imdb_ids[mask].tolist() == hidden
