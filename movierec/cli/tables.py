@@ -25,18 +25,11 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 FACTS = ("directors", "runtime")
-PICK_COLUMNS = (
-    *SAVED_COLUMNS,
-    "rating_low",
-    "rating_high",
-    "watchlist",
-    "reason",
-    "because_imdb_ids",
-    *FACTS,
-)
+PICK_COLUMNS = (*SAVED_COLUMNS, "rating_low", "rating_high", "watchlist", "reason")
+LAST_COLUMNS = ("because_imdb_ids", *FACTS)
 SIMILAR_COLUMNS = ("rank", *FILM_COLUMNS, "similarity", "shares", "watchlist", *FACTS)
 INFLUENCES = {"raised_by": "Raised by", "lowered_by": "Lowered by"}
-EXPLAINED_COLUMNS = (*PICK_COLUMNS, "ranked", "seen", "your_rating", *INFLUENCES)
+EXPLAINED_COLUMNS = (*PICK_COLUMNS, "ranked", "seen", "your_rating", *INFLUENCES, *LAST_COLUMNS)
 CHECKED_COLUMNS = ("title", "year", "status", "movie_id", "rating", "match", "imdb_id")
 STATUS_STYLES = {"not_found": "red", "ambiguous": "yellow", "not_a_film": "dim"}
 WATCHLIST_MARK = " [watchlist]"
@@ -51,7 +44,7 @@ def show_picks(picks: Rows[Pick] | Rows[UserPick], form: ListFormat) -> None:
     user = ["user_id"] * any(isinstance(pick, UserPick) for pick in picks[:1])
     friends = [friend_column(name) for pick in picks[:1] for name in _friends(pick)]
     rows = (vars(pick) | dict(zip(friends, _friends(pick).values(), strict=True)) for pick in picks)
-    print_rows([*user, *PICK_COLUMNS, *friends], rows, form)
+    print_rows([*user, *PICK_COLUMNS, *friends, *LAST_COLUMNS], rows, form)
 
 
 def draw_picks(heading: str, picks: Sequence[Pick]) -> None:

@@ -11,7 +11,7 @@ import pytest
 
 from movierec import MovierecError, Recommender, UsageError, optional
 from movierec.cli.output import respelt
-from movierec.cli.tables import PICK_COLUMNS
+from movierec.cli.tables import LAST_COLUMNS, PICK_COLUMNS
 from tests.support import MINE, ROOT, read_csv
 
 # Heat and Toy Story under invented facts, a well-known new film, an obscure one and a series.
@@ -74,7 +74,7 @@ def test_the_examples_of_the_manual(tmp_path, monkeypatch, capsys):
 def test_a_dataframe_in_and_out_and_nothing_printed(recommender, capfd):
     picks = recommender.recommend(pd.read_csv(MINE))
     assert picks == recommender.recommend(MINE)
-    assert set(PICK_COLUMNS) <= set(pd.DataFrame(picks).columns)
+    assert {*PICK_COLUMNS, *LAST_COLUMNS} <= set(pd.DataFrame(picks).columns)
     assert "80 ratings used" in picks.notes[0]
     assert capfd.readouterr() == ("", "")
 
