@@ -39,9 +39,9 @@ COST_OF_TITLE = np.array(
     [0, 0.3, 1.3, 1.3, 3.0]
 )  # by how far the shared form is from the given title
 COST_OF_FILM = np.array([0, 0.3, 0.5, 1.0, 2.0])  # and from the film's
-COST_OF_YEARS = np.array([0, 0.8, 3.0, 3.0])  # by years apart
+COST_OF_YEARS = np.array([0, 0.6, 3.0, 3.0])  # by years apart
 COST_OF_SERIES = 1.0  # since people list films
-LEAD, LEAD_WITH_YEAR = 1.0, 0.25  # that the best score needs over the next
+LEAD, LEAD_WITH_YEAR = 1.0, 0.35  # that the best score needs over the next
 LEAST_SHOWN = 3.0  # how far behind the best a film is still offered to someone who typed its title
 LETTERS_A_SLIP, LETTERS_A_SLIP_WITH_YEAR = 10, 7
 LONG_TITLE = 16  # characters; a shorter one with another first or last letter is another title

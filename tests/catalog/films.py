@@ -4,6 +4,7 @@ import numpy as np
 
 from movierec.catalog.build import build_listing
 from movierec.catalog.films import Catalog
+from movierec.datasets.movielens import read_movielens
 
 
 def catalog_of(*titles, genres=None, imdb=None, tmdb=None, counts=None):
@@ -18,3 +19,11 @@ def catalog_of(*titles, genres=None, imdb=None, tmdb=None, counts=None):
         np.array(counts or ids * 0),
     )
     return Catalog.of(listing)
+
+
+def full_listing(real_data, folder):
+    """All of ml-latest's films, with ml-latest-small's ratings."""
+    for name in ("catalogue/movies", "catalogue/links", "small/ratings"):
+        source = real_data / f"ml-latest-{name}.csv"
+        (folder / source.name).write_bytes(source.read_bytes())
+    return read_movielens(folder).dataset.listing

@@ -4,9 +4,13 @@ import numpy as np
 import pytest
 
 from movierec.catalog.build import build_listing
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, Kind
 from movierec.catalog.matching import Match, Matcher, Query
-from tests.catalog.films import catalog_of
+from movierec.datasets.imdb import read_imdb
+from movierec.datasets.joining import join
+from movierec.datasets.tally import Tally, quietly
+from tests.catalog.films import catalog_of, full_listing
+from tests.support import read_csv
 
 FILMS = {
     "Heat (1995)": 900,
@@ -187,3 +191,28 @@ def test_another_services_titles_in_the_full_catalogue(real_data):
     print(f"right {right.sum()} of {(meant >= 0).sum()}; wrong {wrong.sum()} of {len(titles)}")
     assert right[meant >= 0].mean() >= 0.98
     assert wrong.mean() <= 0.001
+
+
+@pytest.mark.parametrize("with_imdb", [False, True])
+def test_diaries_with_their_ids_hidden(real_data, tmp_path, with_imdb):
+    """The rules were developed on the people with even numbers.
+
+    A diary with every id came from IMDb, whose exports translate titles and need no matching.
+    """
+    rows = read_csv(real_data / "diaries" / "diaries.csv")
+    people = {row["person"] for row in rows if not row["imdb_id"] and int(row["person"]) % 2}
+    rows = [row for row in rows if row["person"] in people and row["imdb_id"]]
+    catalog = Catalog.of(listing := full_listing(real_data, tmp_path))
+    if with_imdb:
+        catalog = join(listing, read_imdb(real_data / "imdb-2026", Tally(), quietly), [])
+    matcher = Matcher(catalog)
+    matches = matcher.match([Query(row["title"], int(row["year"])) for row in rows])
+    found = np.array([match.film for match in matches])
+    meant = matcher.by_imdb(np.array([int(row["imdb_id"][2:]) for row in rows]))
+    right = (meant >= 0) & (found == catalog.originals[meant])
+    wrong, films = (found >= 0) & ~right, (meant >= 0) & (catalog.kinds[meant] != Kind.NOT_A_FILM)
+    print(
+        f"right {right[films].mean():.2%} of {films.sum()}; wrong {wrong.mean():.2%} of {len(rows)}"
+    )
+    assert right[films].mean() >= 0.98
+    assert wrong.mean() <= 0.002

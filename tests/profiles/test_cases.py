@@ -6,10 +6,10 @@ import pytest
 from movierec.catalog.build import build_listing
 from movierec.catalog.films import Catalog
 from movierec.catalog.matching import Matcher
-from movierec.datasets.movielens import read_movielens
 from movierec.errors import MovierecError
 from movierec.profiles.people import deciding_rows
 from movierec.profiles.services import Status
+from tests.catalog.films import full_listing
 from tests.profiles.conftest import Exports
 from tests.support import ROOT, read_csv
 
@@ -43,23 +43,12 @@ def small(starter):
     return build_listing(np.array(ids), titles, genres, *map(np.array, (imdb, tmdb, counts)))
 
 
-def full(real_data, folder):
-    for name in (
-        "ml-latest-catalogue/movies",
-        "ml-latest-catalogue/links",
-        "ml-latest-small/ratings",
-    ):
-        source = real_data / f"{name}.csv"
-        (folder / source.name).write_bytes(source.read_bytes())
-    return read_movielens(folder).dataset.listing
-
-
 @pytest.fixture(scope="module", params=["small", "full"])
 def matcher(request, starter_matcher, tmp_path_factory):
     if request.param == "small":
         return Matcher(Catalog.of(small(starter_matcher.catalog)))
     real_data = request.getfixturevalue("real_data")
-    return Matcher(Catalog.of(full(real_data, tmp_path_factory.mktemp("full"))))
+    return Matcher(Catalog.of(full_listing(real_data, tmp_path_factory.mktemp("full"))))
 
 
 def fits(status, stars, wanted):
