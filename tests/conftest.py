@@ -5,9 +5,21 @@ from pathlib import Path
 import pytest
 
 from movierec.home import Home
+from movierec.optional import NAMES, installed
 from movierec.workspace import Workspace
 from tests.groups import QUICK, write_groups
 from tests.support import Movierec, need
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """A file that imports an optional package is skipped where that has no wheel."""
+    report = yield
+    for module, name in NAMES.items():
+        if not installed(module) and f"No module named '{module}'" in str(report.longrepr):
+            report.outcome = "skipped"
+            report.longrepr = str(collector.path), 0, f"{name} is not installed"
+    return report
 
 
 @pytest.fixture

@@ -77,10 +77,10 @@ class Movierec:
 
 
 def need(*modules):
-    """Skip the test, or the whole file, where an optional package has no wheel."""
+    """Skip the test where an optional package has no wheel."""
     for module in modules:
         if not installed(module):
-            pytest.skip(f"{NAMES[module]} is not installed", allow_module_level=True)
+            pytest.skip(f"{NAMES[module]} is not installed")
 
 
 def full_disk(size):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from movierec.api.ingesting import IMDB_CREDIT
 from movierec.api.inputs import NEEDED, Export, Inputs, spelt
 from movierec.api.rows import CheckedRow, Rows, imdb_id, label_with_id, typed_id
 from movierec.catalog.films import Catalog
@@ -26,6 +27,7 @@ def check(inputs: Inputs, exports: Sequence[Export], scale: float | None) -> Row
     people *= len(set(users) - {""}) > 1
     inputs.give_account(reading, histories(reading, catalog, people, len(users)))
     inputs.notes.add(f"To correct a match, list its title,year,movie_id in {corrections}.")
+    inputs.notes.add(*[IMDB_CREDIT] * inputs.workspace.has_imdb)
     deciding = deciding_rows(reading, catalog, people).tolist()
     return Rows(_rows(reading, catalog, deciding), inputs.notes)
 

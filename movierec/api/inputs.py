@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -219,6 +220,10 @@ class Inputs:
             raise MovierecError(f"{name} lists no film of the catalogue.")
         if lost:
             self.notes.add(f"{name}: {count(lost, 'row')} matched no film of the catalogue.")
+        offerable = self.catalog.offerable(people.listed_films(reading), date.today().year)
+        if unfit := int((~offerable).sum()):
+            why = "series, adult titles and films that are not out are never offered"
+            self.notes.add(f"{name}: {count(unfit, 'title')} left out, since {why}.")
         self.notes.add(*reading.remarks.warnings)
         return reading
 

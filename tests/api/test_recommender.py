@@ -144,6 +144,12 @@ def test_the_long_tail_is_listed_only_where_it_is_named(recommender):
     assert (row.status, row.movie_id, row.imdb_id) == ("rated", None, "tt90000002")
 
 
+def test_a_series_in_among_is_not_dropped_in_silence(recommender):
+    picks = recommender.recommend(like="id:6", among=pd.DataFrame({"movieId": [1, 7502]}))
+    assert titles(picks) == {"Toy Story"}
+    assert "1 title left out, since series" in picks.notes[-1]
+
+
 def test_favourite_directors_and_their_unseen_films(recommender):
     ratings = pd.DataFrame({"movieId": [6, 1, 1214], "rating": [5, 4.5, 2]})
     summary = recommender.stats(ratings)

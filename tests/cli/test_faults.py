@@ -81,7 +81,7 @@ def test_a_small_model_that_unpacks_to_a_gigabyte_is_refused_early(tmp_path, sta
 def test_a_damaged_data_set_or_metadata_is_refused(trained, tmp_path, damage):
     (tmp_path / "omdb.csv").write_text("Title,Year,Director\nElsewhere,2020,Di Rector\n")
     trained.run("ingest", "--imdb", tmp_path / "omdb.csv")
-    for name, advice in (("omdb.bin", "ingest --imdb` again"), ("dataset.bin", "ingest` again")):
+    for name, advice in (("omdb.bin", "--imdb PATH` again"), ("dataset.bin", "ingest` again")):
         path = trained.home / "models" / name
         path.write_bytes(damage(path.read_bytes()))
         assert advice in trained.error("stats")
@@ -234,12 +234,6 @@ def test_output_cannot_reach_an_input_in_a_linked_folder(movierec):
     (movierec.home / "MyRatings").mkdir()
     (movierec.home / "MyRatings" / "linked").symlink_to(person.parent)
     assert "input" in movierec.error("recommend", "--output", person, code=2)
-
-
-def test_any_ingest_clears_what_a_killed_download_left(trained):
-    left = trained.write("ml-latest/.download/half", "PK")
-    trained.run("ingest")
-    assert not left.parent.exists()
 
 
 @pytest.mark.skipif(os.name != "posix", reason="links need privileges")

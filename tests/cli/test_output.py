@@ -108,7 +108,7 @@ def test_titles_genres_and_tags_stay_text(trained, tmp_path):
     )
     tags = Terms.of([[ODD]] * len(catalog))
     features = replace(model.features, tags=tags)
-    archive.save(path, replace(model, catalog=catalog, features=features), MODEL)
+    archive.save(path, replace(model, listing=catalog, features=features), MODEL)
     me = write_person(tmp_path / "me.csv", dict.fromkeys(range(1, 30), 5))
     for ask in (["recommend"], ["similar", "id:1"], ["explain", "id:31"], ["stats"]):
         table = trained.run(*ask, "--ratings", me, env=WIDE).stdout
