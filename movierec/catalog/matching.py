@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -99,10 +99,9 @@ class Matcher:
         announced = len(self.catalog) > self.catalog.known  # such films are in the long tail
         asked = [at for at, match in enumerate(matches) if announced or not match.too_new]
         unknown_id = [queries[at].has_unknown_id for at in asked]
-        for at, found in zip(
-            asked, self._candidates([titles[at] for at in asked], unknown_id), strict=True
-        ):
-            matches[at] = self._decide(queries[at], titles[at], found)
+        found = self._candidates([titles[at] for at in asked], unknown_id)
+        for at, candidates in zip(asked, found, strict=True):
+            matches[at] = self._decide(queries[at], titles[at], candidates)
         return matches
 
     def search(self, text: str) -> list[int]:
@@ -191,8 +190,18 @@ class Matcher:
 
     def _candidates(self, titles: list[Title], unknown_id: list[bool]) -> list[list[Candidate]]:
         """For each title, the films that it may mean, the likeliest first."""
-        if not titles:
-            return []
+        found: list[list[Candidate]] = [[] for _ in titles]
+        for at, *fields in self._sharing_a_form(titles, unknown_id) if titles else ():
+            found[at].append(Candidate(*fields))
+        lost = [at for at, own in enumerate(found) if not any(each.sure for each in own)]
+        misspelt = defaultdict(list)
+        for at, film in self._misspelt({at: titles[at] for at in lost if not unknown_id[at]}):
+            score = float(self._scores(np.array(film), np.array(0)))
+            misspelt[at].append(Candidate(film, score, cost=0, sure=True))
+        return [_ranked(misspelt.get(at, own)) for at, own in enumerate(found)]
+
+    def _sharing_a_form(self, titles: list[Title], unknown_id: list[bool]) -> Iterator[Any]:
+        """A title's position and the fields of a Candidate, for each film that it may mean."""
         catalog, hits = self.catalog, self.index.hits(titles)
         films, given, own = catalog.originals[hits.films], hits.title_distances, hits.film_distances
         years = np.array([title.year for title in titles])[hits.titles]
@@ -207,8 +216,9 @@ class Matcher:
         exact = ~reworded & ((apart == 0) | (film_years == 0))
         documentary = catalog.genres[films] @ np.isin(catalog.genre_names, "Documentary")
         doubts = (
+            # Only a long title, word for word, makes up for a premiere that was two years late.
             (apart > 2) | (apart > 1) & (short | reworded | (years >= catalog.last_year)),
-            (given == UNBRANDED) & ~dated,
+            (given == UNBRANDED) & ~dated,  # Dune: Part One is not the Dune of 1984
             given == PART,  # a prologue or a making-of begins or ends with its film's title
             (own == PART) & (obscure | documentary),  # and the other way round
             abridged & ((apart > 0) | ~dated) & (short | obscure),
@@ -222,19 +232,9 @@ class Matcher:
             & ((given < PART) | (dated & (apart == 0) & (own < PART)))
             & ((years <= catalog.last_year) | (exact & (apart == 0)))
         )
-        columns = films, self._scores(films, costs), costs, ~np.any(doubts, axis=0), abridged
-        found: list[list[Candidate]] = [[] for _ in titles]
-        for at, *fields in zip(
-            *(each[possible].tolist() for each in (hits.titles, *columns)), strict=True
-        ):
-            found[at].append(Candidate(*fields))
-        lost = [at for at, own in enumerate(found) if not any(each.sure for each in own)]
-        for at, film in self._misspelt({at: titles[at] for at in lost if not unknown_id[at]}):
-            score = float(self._scores(np.array(film), np.array(0)))
-            found[at] = [each for each in found[at] if each.sure] + [
-                Candidate(film, score, 0, True)
-            ]
-        return [*map(_ranked, found)]
+        sure = ~np.any(doubts, axis=0)
+        columns = hits.titles, films, self._scores(films, costs), costs, sure, abridged
+        return zip(*(column[possible].tolist() for column in columns), strict=True)
 
     def _misspelt(self, titles: dict[int, Title]) -> Iterator[tuple[int, int]]:
         """Films of a long title's year, or well-known ones if it has none, that it misspells."""

@@ -76,7 +76,7 @@ def _is_header(row: list[str]) -> bool:
 def _rows(path: Path) -> list[list[str]]:
     """With their header, even if the file is new; none if it is not movierec's to rewrite."""
     with suppress(NotAFilmListError):
-        [sheet] = read_sheets(File(path.name, path.read_bytes() if path.exists() else b""))
+        sheet, *_ = read_sheets(File(path.name, path.read_bytes() if path.exists() else b""))
         rows = [list(row) for row in sheet.rows if any(row)] or [[*HEADINGS]]
         if sheet.unicode and any(map(_is_header, rows)):
             return rows

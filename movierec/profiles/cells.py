@@ -13,15 +13,16 @@ GRADES = ("F", "E", "D-", "D", "D+", "C-", "C", "C+", "B-", "B", "B+", "A-", "A"
 GRADE_STARS = (0.5, 0.5, 1.0, 1.0, 1.5, 2.0, 2.5, 3.0, 3.0, 3.5, 4.0, 4.5, 5.0, 5.0)
 BLANKS = {"", "-", "–", "—", "?", "n/a", "#n/a", "na", "nan", "none", "null", "unrated", "\\n"}
 TICKS = {
-    Status.SEEN: "y(es)?|true|x|\\[x\\]|1|[✓✔✅☑☒√🗸]|ja|oui|s[ií]m?",
-    Status.WATCHLIST: "no?|false|0|[✗✘❌☐⬜□]|\\[ ?\\]|nope|nein|non|não",
+    Status.SEEN: r"[✓✔✅☑☒√]|\[x\]|x|1|y(es)?|true|checked|ja|oui|s[ií]m?|wahr|vrai",
+    Status.WATCHLIST: r"[✗✘❌❎☐⬜□🔲]|\[ ?\]|0(\.0)?|no?|false|unchecked|nope|nein|non|não"
+    "|falsch|faux",
 }
 # In this order, since "not seen" holds "seen".
 PHRASES = {
-    Status.NOT_INTERESTED: "not ?interested|dropped|abandoned",
+    Status.NOT_INTERESTED: "not ?interest(ed|ing)|dropped|abandoned",
     Status.WATCHLIST: r"(watch|wish) ?(list|later|next)|(want|plan)?(to|2) ?(watch|see|do)|backlog"
-    r"|\b(not|never|havent|un|to be) ?(yet )?(watched|seen|viewed|started)|\bnot yet|\bqueued?"
-    r"|\bmust (see|watch)|\bplanned|\bup next",
+    r"|\b(not|never|havent|didnt|un|to be) ?(yet )?(watch(ed)?|seen|viewed|started)"
+    r"|\bnot yet|\bqueued?|\bmust (see|watch)|\bplanned|\bup next",
     Status.SEEN: r"watched|seen|\b(viewed|(not )?rated|completed?|finished|done|check ?ins|saw"
     r"|viewing ?(history|activity))",
 }
@@ -43,12 +44,12 @@ IMDB_LINK = re.compile(r"\btt(\d{5,9})\b")
 TMDB_LINK = re.compile(r"themoviedb\.org/movie/(\d{1,9})")
 DATE_LIKE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d|\d\d?-[A-Za-z]{3}\b")
 # IMDb translates its types, and puts words of its own round these.
-OTHER_KINDS = r"s[eé]rie[sn]?|[eé]pisod(?:e|es|io)|folge|podcast|show"
+OTHER_KINDS = r"s[eé]rie[sn]?|[eé]pisod(?:e|es|io)|folge|podcasts?|shows?"
 GAMES = r"(?:video ?)?(?:game|spiel|gioco|j[ou]e?go)s?|jeu vidéo"
 # In "Comic book", "In person" and "Holiday season" the last word is no kind of work.
 NOT_A_FILM = re.compile(
-    rf"(?!film|movie).*(?:{OTHER_KINDS})(?: (?:de |di |da )?(?:tv|t[eé]l[eé]\w+|podcast))?"
-    rf"|{GAMES}|tv|television|(?:tv )?season|(?:audio)?book|person"
+    rf"(?!film|movie|.* an? ).*(?:{OTHER_KINDS})(?: (?:de |di |da )?(?:tv|t[eé]l[eé]\w+|podcast))?"
+    rf"|{GAMES}|tv|television|(?:tv )?season|(?:audio)?books?|person"
 )
 FILM = re.compile(r"(?:feature )?(?:film[es]?|movies?|pel[ií]cula)")
 EPISODE_NUMBER = re.compile(r"\D*\d{1,3}(?:\D+\d{1,3})?\D*")

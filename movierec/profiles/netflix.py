@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from movierec.catalog.titles import is_other_work, plain
 from movierec.errors import MovierecError, count
 from movierec.profiles import cells
+from movierec.profiles.dates import read_dates
 from movierec.profiles.services import NETFLIX_LIST, NETFLIX_RATINGS, NETFLIX_VIEWINGS, heading_key
 from movierec.profiles.table import Table
 from movierec.text import Row
@@ -40,7 +41,7 @@ def one_profile(tables: list[Table], profile: Profile, warnings: list[str]) -> l
         if skipped := len(own) - len(rows):
             warnings.append(
                 f"{table.name}: left out {count(skipped, 'row')}: trailers, titles played for "
-                f"under {LEAST_MINUTES} minutes, or ratings that were taken back."
+                f"under {LEAST_MINUTES} minutes, or ratings that were changed or taken back."
             )
         return replace(table, headings=HEADINGS, rows=rows)
 
@@ -83,7 +84,9 @@ def _viewings(records: list[Record]) -> Iterator[Row]:
 
 
 def _opinions(records: list[Record], table: Table) -> Iterator[Row]:
-    for record in records:
+    dates = read_dates([record.get("eventutcts", "") for record in records])
+    latest = {records[at]["titlename"]: records[at] for at in dates.argsort(kind="stable")}
+    for record in filter(lambda record: latest[record["titlename"]] is record, records):
         stars, thumbs = record.get("starvalue", ""), record.get("thumbsvalue", "")
         title, date = record["titlename"], record.get("eventutcts", "")
         if table.service is NETFLIX_LIST:

@@ -15,6 +15,7 @@ from movierec.profiles.table import Table
 
 # When no more than this share of the ratings need a larger scale, they are more likely slips.
 STRAY_SHARE = 0.1
+LEAST_REACH = 0.6  # of a scale beyond ten, by the highest rating
 PERCENT = 100
 UNKNOWN = -1  # a status cell that is filled, but not understood
 
@@ -58,7 +59,8 @@ def find_ratings(table: Table, warnings: list[str]) -> Ratings:
             warnings.clear()
         columns += [Ratings(position, values, tops)] * bool(readable)
     votes = table.positions("votes")
-    if not own and columns and (votes or len(columns) > 1):
+    doubtful = votes or len(columns) > 1 or any(each.are_averages for each in columns)
+    if columns and doubtful and table.service is TYPED and not own:
         columns = [each for each in columns if not each.are_averages] or ([] if votes else columns)
         taken = f'"{table.headings[columns[0].position]}"' if columns else "no column"
         warnings.append(
@@ -124,7 +126,7 @@ def _status_column(
         if rated[words == word].mean() >= 0.5:
             said[words == word] = Status.SEEN
     blank, unknown = said == 0, np.flatnonzero((said == UNKNOWN) & ~rated)
-    has_seen = Status.SEEN in said
+    has_seen = Status.SEEN in said or bool(np.any(rated & blank))
     if len(unknown):
         examples = ", ".join(f'"{word[:40]}"' for word in [*dict.fromkeys(words[unknown])][:8])
         cause = f'{table.name}: under "{table.headings[position]}", {examples}'
@@ -209,7 +211,7 @@ def _infer_scale(table: Table, ratings: Ratings, siblings: Sequence[Table]) -> f
             f"{table.quote(ratings.position, strays)} is above {usual:g}, unlike nearly all the "
             f"others. Correct it, or confirm the top rating with `scale={scale:g}`."
         )
-    unusual = scale == PERCENT and highest <= PERCENT / 2, highest <= 1 and ratings.are_averages
+    unusual = scale > 10 and highest <= LEAST_REACH * scale, highest <= 1 and ratings.are_averages
     if table.service is TYPED and any(unusual):
         best = np.array([np.nanargmax(ratings.bare)])
         raise MovierecError(

@@ -41,17 +41,18 @@ HEADINGS = {
         for whose in ("your", "you", "my", "own", "our", "personal", "meine", "ma", "mi", "mio")
         for what in ("rating", "rated", "score", "stars", "grade", "rate", "vote", "bewertung")
     )
-    + " manote minota miovoto userrating userrate userstars",
+    + " me mine ratingmine manote minota miovoto userrating userrate userstars",
     "rating": """rating score stars starrating ratings rate grade mark rated movierating filmrating
         points bewertung wertung sterne punkte nota puntuacion valoracion calificacion estrellas
         voto valutazione avaliacao cijfer waardering betyg ocena otsenka etoiles note userscore""",
-    "votes": "votes numvotes votecount numberofvotes imdbvotes ratingcount",
+    "votes": "votes numvotes votecount numberofvotes imdbvotes ratingcount numberofratings",
     "date": """timestamp daterated ratedat userratedat ratedon ratingdate watcheddate datewatched
         watchedat watchedon lastwatchedat lastviewedat lastwatched dateseen seenon dateviewed date
         watched seen when created listedat hiddenat dateadded datum fecha data""",
     "status": "status watchstatus mystatus",
     # Ticked for films that were seen, and for films that are still to see.
-    "seen": "watched seen viewed done viewcount playcount plays timeswatched gesehen vu visto",
+    "seen": """watched seen viewed done viewcount playcount plays timeswatched gesehen vu visto
+        vista played userdataplayed""",
     "wish": "watchlist",
     "section": "headingabove",  # not in any file: what the heading above a row says
     "kind": "titletype animetype type mediatype kind",

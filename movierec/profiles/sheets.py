@@ -57,8 +57,9 @@ def read_sheets(file: File) -> list[Sheet]:
         raise NotAFilmListError(str(error)) from None
     text = str(detected).replace("\0", "")
     is_json = file.name.lower().endswith(".json") or JSON_START.match(text)
-    rows = _json(text, file.name) if is_json else _csv(text)
-    return [Sheet(file.name, rows, detected.encoding.startswith("utf") or text.isascii())]
+    sheets = _json(text, file.name) if is_json else {file.name: _csv(text)}
+    unicode = detected.encoding.startswith("utf") or text.isascii()
+    return [Sheet(name, rows, unicode) for name, rows in sheets.items()]
 
 
 def _csv(text: str) -> Rows:
@@ -86,16 +87,26 @@ def _loose_rows(lines: list[str], separator: str) -> Iterator[Row]:
         at += reader.line_num
 
 
-def _json(text: str, name: str) -> Rows:
+def _json(text: str, name: str) -> dict[str, Rows]:
+    """Lists under keys such as "watchlist" and "shows" are like the sheets of a workbook."""
     try:
         items = msgspec.json.decode(text)
     except RecursionError:
         raise NotAFilmListError(f"{name} is nested too deeply for an export.") from None
     except msgspec.DecodeError as error:
         raise MovierecError(f"{name} is not valid JSON: {error}. Download it again.") from None
-    if isinstance(items, dict):
-        lists = [value for value in items.values() if isinstance(value, list)] or [[items]]
-        items = [item for each in lists for item in each if isinstance(item, dict)]
+    if not isinstance(items, dict):
+        return {name: _records(items, name)}
+    lists = {
+        f"{name}/{key}": [item for item in value if isinstance(item, dict)]
+        for key, value in items.items()
+        if isinstance(value, list)
+    }
+    check_size(name, files=len(lists))
+    return {its: _records(each, name) for its, each in (lists or {name: [items]}).items()}
+
+
+def _records(items: object, name: str) -> Rows:
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise NotAFilmListError(f'{name} is not a list like [{{"title": "Heat", "rating": 4}}].')
     check_size(name, rows=len(items))

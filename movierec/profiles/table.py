@@ -213,8 +213,12 @@ def _understood(table: Table, at: int) -> str:
         return heading
     if said := cells.phrase(heading) or (heading.strip() in "✓✔✅" and cells.tick(heading)):
         return {Status.SEEN: "Seen", Status.WATCHLIST: "Watchlist"}.get(Status(said), heading)
-    column = {row[at] for row in table.rows[: 10 * TOP_ROWS] if at < len(row) and row[at].strip()}
-    if Status.WATCHLIST in map(cells.phrase, column):
+    rows = table.rows[: 10 * TOP_ROWS]
+    column = [row[at] for row in rows if at < len(row) and row[at].strip()]
+    phrases = [*filter(None, map(cells.phrase, column))]
+    if Status.SEEN in phrases and 2 * len(phrases) >= len(rows):
+        return "Status"
+    if Status.WATCHLIST in phrases:
         return "Watchlist"
     return "Kind" if 2 * sum(map(bool, map(TESTS["Type"], column))) > len(column) else heading
 

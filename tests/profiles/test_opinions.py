@@ -39,6 +39,8 @@ def workbook(path, **sheets):
         "# Films I want to see\n## Horror\n- Alien\n# Favourites\n- Heat",
         "Title,Year\nHeat,1995\nTO WATCH,\nAlien,1979",
         "Watched,To watch\nHeat,Alien",
+        "Title,Progress\nHeat,Complete\nAlien,Someday",
+        '{"seen": [{"title": "Heat"}], "toWatch": [{"title": "Alien"}], "shows": [{"name": "Up"}]}',
     ],
 )
 def test_a_film_still_to_see_is_not_seen(exports, content):
@@ -107,7 +109,7 @@ def test_a_series_is_not_its_namesake(exports, rows):
     assert exports.typed(f"Title,{rows}") == {6: "seen"}
 
 
-@pytest.mark.parametrize("ratings", [(45, 30), (0.9, 0.7)])
+@pytest.mark.parametrize("ratings", [(45, 30), (11, 8), (0.9, 0.7)])
 def test_an_unusual_scale_is_asked_for(exports, ratings):
     with pytest.raises(MovierecError, match=r"\(for Heat\).*fits no usual scale"):
         exports.typed("Title,Rating\nHeat,{}\nAlien,{}".format(*ratings))
