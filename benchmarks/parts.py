@@ -14,6 +14,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from movierec.models.neighbours import Neighbourhood
+from movierec.training.experts import LIMITS, ExpertFitter
 from msgspec.structs import replace
 
 from movierec.catalog.films import Catalog
@@ -22,16 +24,14 @@ from movierec.datasets.dataset import Dataset
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import ask_model
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 from movierec.models.model import Model
-from movierec.models.neighbours import Neighbourhood
 from movierec.models.signals import ADJUSTMENTS, BLEND_SIGNALS
 from movierec.profiles.history import histories_of
 from movierec.ranking.lists import Ordering
-from movierec.training.cuts import Situation, cut
-from movierec.training.experts import LIMITS, ExpertFitter
 from movierec.training.pipeline import BLEND_UNITS, Training
 from movierec.training.ranker import fit_ranker
+from movierec.training.splits import Situation, cut
 
 FOLDS = 5
 PARTS = {

@@ -22,8 +22,8 @@ from movierec.models.model import Model
 from movierec.profiles.history import History
 from movierec.ranking.lists import Lists, Ordering
 from movierec.ranking.questions import next_question
-from movierec.training.cuts import Cut, Situation, cut
 from movierec.training.pipeline import Training
+from movierec.training.splits import Cut, Situation, cut
 
 QUESTIONS, SPLITS = 20, 5
 

@@ -11,6 +11,7 @@ import argparse
 from pathlib import Path
 
 import numpy as np
+from movierec.training.experts import LIMITS, Limits
 from msgspec.structs import replace
 
 from movierec.catalog.films import Catalog
@@ -20,9 +21,8 @@ from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import ask_model, hold_out
 from movierec.ranking.lists import Ordering
-from movierec.training.cuts import Situation, cut
-from movierec.training.experts import LIMITS, Limits
 from movierec.training.pipeline import Training
+from movierec.training.splits import Situation, cut
 
 FULL_RATINGS, FULL_PEOPLE = 33_832_162, 330_975
 CORE_SHARE = 0.98  # of the ratings, that the core films hold at full size

@@ -38,6 +38,10 @@ def _top_columns(scores: Array, k: int) -> Array:
     return np.argpartition(scores, -k, axis=1)[:, -k:]
 
 
+def blocks(size: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
 def lookup(keys: Array, wanted: Array) -> Array:
     """The position of each wanted value in the sorted `keys`, or -1."""
     if not len(keys):
@@ -132,6 +136,18 @@ class SparseRows(Struct, frozen=True):
     def take(self, rows: Array) -> "SparseRows":
         starts, entries = self.locate(rows)
         return SparseRows(starts, self.columns.take(entries), self.values.take(entries), self.width)
+
+    def padded(self, rows: int) -> "SparseRows":
+        """With empty rows added, up to this many."""
+        starts = np.pad(self.starts, (0, max(rows - len(self), 0)), "edge")
+        return SparseRows(starts, self.columns, self.values, self.width)
+
+    def as_scipy(self) -> Any:
+        from scipy import sparse
+
+        # SciPy would widen every column number to match 64-bit starts.
+        parts = self.values.astype(np.float32, copy=False), self.columns, self.starts.astype("i4")
+        return sparse.csr_array(parts, (len(self), self.width))
 
     def with_values(self, values: Array) -> "SparseRows":
         return SparseRows(self.starts, self.columns, values, self.width)

@@ -16,9 +16,10 @@ from movierec.datasets.dataset import DATASET, Dataset
 from movierec.datasets.joining import join_catalog, metadata_key
 from movierec.datasets.metadata import imdb_path
 from movierec.home import STARTER_DATA, STARTER_MODEL, Home
-from movierec.models.model import MODEL, Model, Scorer
-from movierec.ranking.similar.crowd import Spreads
-from movierec.ranking.similar.methods import Library
+from movierec.models.descriptors import describe
+from movierec.models.model import MODEL, Model, packaged
+from movierec.models.placement import item_features
+from movierec.models.scorer import Descriptors, ItemFeatures, Scorer
 from movierec.ranking.stoplist import stopped_films
 from movierec.storage import archive, mapped
 from movierec.storage.records import Record, reading
@@ -69,19 +70,16 @@ class Workspace:
     @cached_property
     def scorer(self) -> Scorer:
         """The model, made ready for every film of the catalogue."""
-        return Scorer(self.model, self.catalog)
+        model, catalog = self.model, self.catalog
+        descriptors = self.derived("descriptors", Descriptors, partial(describe, catalog))
+        place = partial(item_features, model, catalog, descriptors)
+        features = self.derived("features", ItemFeatures, place)
+        return Scorer(model, catalog, descriptors, features, packaged().rankers | model.rankers)
 
     @cached_property
     def matcher(self) -> Matcher:
         build = partial(TitleIndex.of, self.catalog)
         return Matcher(self.catalog, partial(self.derived, "titles", TitleIndex, build))
-
-    @cached_property
-    def library(self) -> Library:
-        """What `similar` compares films by."""
-        stars = self.model.experts.neighbours.ratings
-        spreads = self.derived("spreads", Spreads, partial(Spreads.of, stars))
-        return Library(self.catalog, self.model.features, stars, spreads)
 
     @property
     def provenance(self) -> str:

@@ -20,13 +20,13 @@ from movierec.api.rows import (
 )
 from movierec.arrays import Array
 from movierec.errors import MovierecError, count
-from movierec.models.methods import Method
-from movierec.models.tastes import batches
+from movierec.models.batch import batches
+from movierec.models.blend import Method
 from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.filters import Candidates, Filters, Mask, sift
 from movierec.ranking.lists import Lists, Ordering
-from movierec.ranking.similar.methods import Method as Likeness
+from movierec.ranking.similar import Measure, knows_little, measurable, similar
 from movierec.workspace import Workspace
 
 
@@ -171,18 +171,18 @@ def explanation(
 def similar_films(
     workspace: Workspace,
     film: int,
-    method: Likeness,
+    method: Measure,
     candidates: Candidates,
     history: History,
     top: int | None,
     notes: Notes,
 ) -> list[SimilarFilm]:
-    catalog, library, pool = workspace.catalog, workspace.library, candidates.pool
-    if candidates.listed and (lacking := np.count_nonzero(~library.covered(method)[pool])):
+    catalog, scorer, pool = workspace.catalog, workspace.scorer, candidates.pool
+    if candidates.listed and (lacking := np.count_nonzero(~measurable(scorer, method, pool))):
         notes.add(f"`method={method}` has no data for {count(int(lacking), 'film')} of `among=`.")
     allowed = sift(len(pool), [*candidates.masks(), *candidates.personal_masks(history)])
-    found = library.similar(film, method, pool[allowed], top)
-    if method is Likeness.BLEND and library.knows_little(film):
+    found = similar(scorer, film, method, pool[allowed], top)
+    if method is Measure.BLEND and knows_little(scorer, film):
         notes.add(
             f"Little is known of {catalog.label(film)}, which has "
             f"{count(int(catalog.counts[film]), 'rating')}, so these films may share only its "

@@ -20,11 +20,11 @@ from movierec.evaluation.comparison import REPLAYS, compare, learned_from
 from movierec.evaluation.metrics import Result
 from movierec.evaluation.trial import FEWEST_RATINGS, hold_out
 from movierec.home import Home
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 from movierec.optional import require
 from movierec.profiles.history import History
 from movierec.storage.atomic import exclusive
-from movierec.training.cuts import Situation
+from movierec.training.splits import Situation
 from movierec.workspace import Workspace
 
 TESTED_SHARE = 0.2
@@ -61,13 +61,13 @@ def replay(workspace: Workspace, history: History, against: Method, seed: int) -
     """The methods compared on one person's own history."""
     if history.rated.sum() < FEWEST_RATINGS:
         raise MovierecError(f"A replay needs at least {FEWEST_RATINGS} ratings of known films.")
-    if learned_from(workspace.model, history):
+    if learned_from(workspace.scorer, history):
         raise MovierecError(
             "The model was trained on this person, so a replay would flatter it. "
             "`evaluate()` without `ratings=` holds people out."
         )
     rng = np.random.default_rng(seed)
-    situations = compare(workspace.model, [history], against, rng, replays=REPLAYS)
+    situations = compare(workspace.scorer, [history], against, rng, replays=REPLAYS)
     return [result for results in situations for result in results if result.history == "all"]
 
 
@@ -86,7 +86,6 @@ def compare_on_held_out(
     rng = np.random.default_rng(seed)
     everyone = _training_data(home, max_ratings, seed, notes)
     dataset, people = hold_out(everyone, TESTED_SHARE, most, rng)
-    del everyone
     if not people:
         raise MovierecError(f"Too few people have {FEWEST_RATINGS} ratings to hold any out.")
     notes.add(
@@ -94,13 +93,15 @@ def compare_on_held_out(
     )
     catalog = join_catalog(home, dataset.listing)
     with _ctrl_c_deferred():
-        from movierec.evaluation.baselines import ask_surprise
-        from movierec.training.pipeline import Training
+        from movierec.evaluation.baselines import TunedEase, ask_surprise
+        from movierec.training.pipeline import Training, may_borrow
 
-    model = Training(dataset, catalog, home.config, seed, report).extended(dataset)
+    training = Training(dataset, catalog, home.config, seed, report, may_borrow(everyone))
+    scorer = training.scorer(training.extended(dataset))
     report("Comparing", 0)
     results: list[Result] = []
-    situations = compare(model, people, against, rng, partial(ask_surprise, dataset, rng=rng))
+    baselines = TunedEase(dataset, catalog), partial(ask_surprise, dataset, catalog, rng)
+    situations = compare(scorer, people, against, rng, baselines)
     for done, found in enumerate(situations, 1):
         results += found
         report("Comparing", done / len(Situation))

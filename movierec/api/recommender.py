@@ -29,7 +29,7 @@ from movierec.datasets.joining import join_catalog
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import Home, expanded
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 from movierec.ranking.filters import (
     Candidates,
     FilterOptions,
@@ -39,7 +39,7 @@ from movierec.ranking.filters import (
     parse_top,
     several,
 )
-from movierec.ranking.similar.methods import Method as Likeness
+from movierec.ranking.similar import Measure
 from movierec.ranking.stoplist import read_stoplist
 from movierec.text import as_csv
 from movierec.workspace import Workspace
@@ -188,7 +188,7 @@ class Recommender:
     ) -> Rows[SimilarFilm]:
         """The films most like one film, less any that `ratings` has seen."""
         inputs, catalog, chosen = self.inputs(), self.workspace.catalog, self.filters(**filters)
-        likeness, most = parse_choice("method", method, Likeness), parse_top(top)
+        likeness, most = parse_choice("method", method, Measure), parse_top(top)
         film, history = inputs.film(title), NOBODY
         if ratings is not None or chosen.watchlist is not Watchlist.MARK:
             history = inputs.person(ratings, scale).history
@@ -227,7 +227,7 @@ class Recommender:
                 Inputs(workspace, notes).person(ratings, scale).history,
                 workspace.catalog,
             )
-            summary = describe_taste(history, catalog, workspace.model.experts.neighbours.ratings)
+            summary = describe_taste(history, catalog, workspace.model.base.user_knn.ratings)
         if not len(catalog.directors.names):
             notes.add("For directors, run `update()` or `ingest(imdb=PATH)`.")
         notes.add(*[IMDB_CREDIT] * workspace.has_imdb)

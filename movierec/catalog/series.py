@@ -8,7 +8,7 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, top_k
-from movierec.catalog.films import Listing
+from movierec.catalog.films import Catalog, Kind
 from movierec.catalog.titles import bare_words, parse_title
 
 # "Rocky II" says more than a subtitle does, so it may come later and share fewer genres.
@@ -18,6 +18,7 @@ NUMBERED_OVERLAP, SUBTITLED_OVERLAP = 0.2, 0.4
 FAME_RATIO, FAME_MARGIN = 8, 10
 FAMOUS = 500
 LATEST_TRIED = 10
+WELL_CREDITED = 4  # people; two such films that share nobody are linked only by a number
 
 SUBTITLE = re.compile(r": | [-–] ")
 NUMBERED = re.compile(r"(\D.+?[^\d ]|\d+(?= )) ?([1-9]|1\d)")
@@ -31,7 +32,7 @@ class Series(Struct, frozen=True):
     """One entry a film; -1 for a film in no series."""
 
     numbers: Array  # the same for all the films of a series
-    firsts: Array  # the earliest film of the series, which is its own first
+    places: Array  # 0 for the first of its series, and counting up in order of release
 
 
 class _Claim(Struct, frozen=True):
@@ -42,28 +43,40 @@ class _Claim(Struct, frozen=True):
     is_bare: bool = False  # the stem is the whole title
 
 
-def find_series(catalog: Listing) -> Series:
-    finder = _Finder(catalog)
-    films = np.flatnonzero((catalog.years > 0) & (catalog.originals == np.arange(len(catalog))))
-    listed = catalog.listed_titles.tolist()
-    names = catalog.titles.tolist()
-    for film in films[np.argsort(catalog.years[films], kind="stable")].tolist():
-        aliases = parse_title(listed[film]).aliases if listed[film].count("(") > 1 else ()
-        finder.add(film, (names[film], *aliases))
-    firsts = np.array(finder.firsts, np.int32)[catalog.originals]
-    numbers = np.unique(np.concatenate([firsts, [-1]]), return_inverse=True)[1][:-1] - 1
-    return Series(numbers.astype(np.int32), firsts)
+def find_series(catalog: Catalog) -> Series:
+    """Among the films that lists draw on."""
+    finder, films = _Finder(catalog), np.arange(catalog.known)
+    films = films[(catalog.years[films] > 0) & (catalog.originals[films] == films)]
+    films = films[catalog.kinds[films] == Kind.FILM]
+    # IMDb numbers the films of one year roughly in the order in which they were begun.
+    films = films[np.lexsort((catalog.imdb_ids[films], catalog.years[films]))]
+    for film in films.tolist():
+        listed = catalog.listed_titles[film] if film < catalog.covered else ""
+        title = parse_title(listed)
+        finder.add(
+            film,
+            (*dict.fromkeys(filter(None, [catalog.titles[film], title.name, *title.aliases])),),
+        )
+    numbers, places = np.full((2, len(catalog)), -1, np.int32)
+    members = defaultdict(list)
+    for film in films.tolist():
+        if finder.firsts[film] >= 0:
+            members[finder.firsts[film]].append(film)
+    for number, its_films in enumerate(members.values()):
+        numbers[its_films], places[its_films] = number, range(len(its_films))
+    return Series(numbers[catalog.originals], places[catalog.originals])
 
 
 class _Finder:
     """Takes films in order of release, and ties each to the latest one that it may continue."""
 
-    def __init__(self, catalog: Listing) -> None:
+    def __init__(self, catalog: Catalog) -> None:
         self.catalog = catalog
-        self.firsts = [-1] * len(catalog)
+        self.firsts = [-1] * catalog.known
         self.claims: dict[str, list[_Claim]] = defaultdict(list)
         self.proven: set[str] = set()  # stems that have had a sequel
-        self.famous = set(top_k(catalog.counts.astype(float), FAMOUS).tolist())
+        self.audiences = (catalog.votes if catalog.votes.any() else catalog.counts)[: catalog.known]
+        self.famous = set(top_k(self.audiences.astype(float), FAMOUS).tolist())
 
     def add(self, film: int, names: tuple[str, ...]) -> None:
         for stem, claim in [pair for name in names for pair in self._claims(film, name)]:
@@ -110,7 +123,14 @@ class _Finder:
         overlap = len(genres & old_genres) / max(len(genres | old_genres), 1)
         if (
             film == old
-            or catalog.counts[film] > FAME_RATIO * int(catalog.counts[old]) + FAME_MARGIN
+            or self.audiences[film] > FAME_RATIO * int(self.audiences[old]) + FAME_MARGIN
+        ):
+            return False
+        makers, old_makers = self._makers(film), self._makers(old)
+        if (
+            min(len(makers), len(old_makers)) >= WELL_CREDITED
+            and makers.isdisjoint(old_makers)
+            and claim.number < 2
         ):
             return False
         if claim.number > 1:
@@ -122,3 +142,7 @@ class _Finder:
         same_form = not (genres ^ old_genres) & {"Animation", "Documentary"}
         in_time = 0 < years <= SUBTITLED_YEARS or (years == 0 and self.firsts[old] >= 0)
         return bool(is_story and same_form and in_time and overlap >= SUBTITLED_OVERLAP)
+
+    def _makers(self, film: int) -> set[str]:
+        roles = self.catalog.directors, self.catalog.writers, self.catalog.actors
+        return {name for role in roles for name in role.names_of(film)}

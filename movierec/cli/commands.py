@@ -18,7 +18,7 @@ from movierec.cli.options import (
 from movierec.cli.output import Format, interactive, note
 from movierec.cli.tables import show_checked
 from movierec.errors import MovierecError
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 
 
 def rate(home: HomeOption = None) -> None:

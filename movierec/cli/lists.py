@@ -30,9 +30,9 @@ from movierec.cli.options import (
 from movierec.cli.output import Format, ListFormat, interactive, note
 from movierec.cli.tables import show_explanation, show_picks, show_similar
 from movierec.errors import UsageError
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 from movierec.ranking.filters import FilterOptions, Watchlist
-from movierec.ranking.similar.methods import Method as Likeness
+from movierec.ranking.similar import Measure
 
 
 def recommend(
@@ -149,8 +149,8 @@ def recommend(
 def similar(
     title: TitleArgument,
     method: Annotated[
-        Likeness, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
-    ] = Likeness.BLEND,
+        Measure, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
+    ] = Measure.BLEND,
     top: Annotated[str, typer.Option(metavar="N|all", help="How many films to list.")] = "10",
     among: AmongOption = None,
     genres: GenresOption = None,
@@ -189,7 +189,7 @@ def similar(
     films = recommender.similar(
         " ".join(title), ratings, scale=scale, among=among, method=method, top=top, **filters
     )
-    show_similar(films, form, digits=8 if method is Likeness.TAGS else 2)
+    show_similar(films, form, digits=8 if method is Measure.TAGS else 2)
     note(*recommender.footnotes)
 
 

@@ -1,24 +1,69 @@
-"""Surprise's SVD and KNNBaseline. Neither can fold a person in, so both see the shown ratings."""
+"""What other libraries would answer: tuned EASE, and Surprise's SVD and KNNBaseline."""
+
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import surprise
 
-from movierec.arrays import Array
+from movierec.arrays import Array, top_k
 from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
-from movierec.evaluation.trial import Answer, ask_stars, predicted
+from movierec.evaluation.metrics import Marks
+from movierec.evaluation.trial import TOP, Answer, ask_stars, predicted, unseen
 from movierec.profiles.history import HIGHEST, LOWEST, histories_of
-from movierec.training.cuts import Cut
+from movierec.training.ease import ease_weights, gram_matrix, regularised_inverse
+from movierec.training.splits import Split, dense_stars
 
 MOST_RATINGS, MOST_PEOPLE = 300_000, 2500
+EASE_FILMS, THRESHOLDS = 6000, (3.5, 4.0)
+SMALL_PENALTIES, LARGE_DATA = np.array([50, 150, 500, 1500]), 5_000_000
+
+
+class TunedEase:
+    """EASE on likes (Steck, 2019). Its setting is chosen on the test people, which flatters it."""
+
+    def __init__(self, dataset: Dataset, catalog: Catalog) -> None:
+        stars, counts = dataset.ratings.stars, dataset.listing.counts
+        self._catalog, self._films = (
+            catalog,
+            np.sort(top_k(counts, min(EASE_FILMS, int(np.sum(counts > 1))))),
+        )
+        grams = {
+            least: gram_matrix(stars.with_values(stars.values >= least).as_scipy()[:, self._films])
+            for least in THRESHOLDS
+        }
+        penalties = SMALL_PENALTIES * (10 if len(stars.values) > LARGE_DATA else 1)
+        self._settings = [
+            (least, ease_weights(regularised_inverse(grams[least].copy(), penalty), slice(None)))
+            for least, penalty in product(THRESHOLDS, penalties)
+        ]
+        self._tie_break = 1e-9 * grams[THRESHOLDS[-1]].diagonal()
+
+    def __call__(self, splits: list[Split]) -> dict[str, list[Answer]]:
+        shown = dense_stars([split.shown for split in splits], self._films)
+        allowed = [np.flatnonzero(unseen(self._catalog, split)[self._films]) for split in splits]
+
+        def ask(least: float, weights: Array) -> list[Answer]:
+            scores = (shown >= least).astype(np.float32) @ weights + self._tie_break
+            best = (
+                films[top_k(row[films], TOP)] for row, films in zip(scores, allowed, strict=True)
+            )
+            return [Answer(self._films[films], None) for films in best]
+
+        tried = (ask(*setting) for setting in self._settings)
+        return {"ease": max(tried, key=lambda answers: np.nansum(Marks(splits, answers).ndcg))}
 
 
 def ask_surprise(
-    dataset: Dataset, cuts: list[Cut], rng: np.random.Generator
+    dataset: Dataset, catalog: Catalog, rng: np.random.Generator, splits: list[Split]
 ) -> dict[str, list[Answer]]:
+    """Neither model can fold a person in, so both are fitted to the shown ratings too."""
+    # One year's past is an earlier year's answer, so they cannot be asked about several.
+    if splits[0].year:
+        return {}
     others = histories_of(dataset.ratings, dataset.ratings.sample(MOST_RATINGS, rng)[:MOST_PEOPLE])
-    people = [cut.shown for cut in cuts] + others
+    people = [split.shown for split in splits] + others
     table = pd.DataFrame(
         {
             "person": np.repeat(np.arange(len(people)), [len(history) for history in people]),
@@ -35,15 +80,15 @@ def ask_surprise(
 
     def svd_stars(person: int) -> Array:
         inner = trainset.to_inner_uid(person)
-        stars = np.full(len(dataset.listing), trainset.global_mean + svd.bu[inner])
+        stars = np.full(catalog.known, trainset.global_mean + svd.bu[inner])
         stars[films] += svd.bi + svd.qi @ svd.pu[inner]
         return stars
 
     # KNNBaseline scores one pair at a time, which is too slow for ranking a catalogue.
-    def knn_answer(person: int, cut: Cut) -> Answer:
-        return Answer(None, np.array([knn.predict(person, f).est for f in predicted(cut).films]))
+    def knn_answer(person: int, split: Split) -> Answer:
+        return Answer(None, np.array([knn.predict(person, f).est for f in predicted(split).films]))
 
     return {
-        "surprise-svd": ask_stars(Catalog.of(dataset.listing), svd_stars, cuts),
-        "surprise-knn": [knn_answer(person, cut) for person, cut in enumerate(cuts)],
+        "surprise-svd": ask_stars(catalog, svd_stars, splits),
+        "surprise-knn": [knn_answer(person, split) for person, split in enumerate(splits)],
     }

@@ -10,11 +10,10 @@ from movierec.datasets.dataset import Dataset
 from movierec.datasets.tally import Report
 from movierec.evaluation.metrics import Marks, interval
 from movierec.evaluation.trial import ask_model, hold_out
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 from movierec.models.model import Model
-from movierec.ranking.lists import Ordering
-from movierec.training.cuts import Situation, cut
-from movierec.training.pipeline import Training
+from movierec.training.pipeline import Training, may_borrow
+from movierec.training.splits import Situation, split
 
 TESTED_SHARE, MOST_TESTED = 0.06, 300
 
@@ -27,16 +26,18 @@ class Checked(NamedTuple):
 
 
 def train_and_check(
-    dataset: Dataset, details: Catalog, config: Config, seed: int, report: Report
+    dataset: Dataset, catalog: Catalog, config: Config, seed: int, report: Report
 ) -> Checked:
     """The people set aside join the model only after they have been tested on."""
     rng = np.random.default_rng(seed)
     rest, people = hold_out(dataset, TESTED_SHARE, MOST_TESTED, rng)
-    training = Training(rest, details, config, seed, report)
+    training = Training(rest, catalog, config, seed, report, borrow=may_borrow(dataset))
     del rest
-    cuts = [cut(history, Situation.UNDATED, rng) for history in people]
+    splits = [split(history, Situation.UNDATED, rng) for history in people]
+    scorer = training.scorer(training.model)
     ours, most_liked = (
-        interval(Marks(cuts, ask_model(training.model, Ordering(method), cuts)).ndcg)[0]
+        interval(Marks(splits, ask_model(scorer, method, splits)).ndcg)[0]
         for method in (Method.BLEND, Method.POPULAR)
     )
+    del scorer
     return Checked(training.extended(dataset), len(people), ours, most_liked)

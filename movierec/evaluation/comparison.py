@@ -1,49 +1,71 @@
 """Every method beside the baselines, for some people that the model has never seen."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from movierec.catalog.films import Catalog
+from movierec.arrays import Array
 from movierec.evaluation.metrics import Result, results
-from movierec.evaluation.trial import Answer, ask_model, ask_stars
-from movierec.models.methods import Method
-from movierec.models.model import Model
-from movierec.models.tastes import Tastes
+from movierec.evaluation.trial import Answer, ask_model, ask_stars, averages
+from movierec.models.batch import UserBatch
+from movierec.models.blend import Method
+from movierec.models.scorer import Scorer
 from movierec.profiles.history import History
-from movierec.ranking.lists import Ordering
-from movierec.training.cuts import Cut, Situation, cut
+from movierec.training.splits import Situation, Split, returning_splits, split
 
 REPLAYS = 30
 SAME_PERSON = 0.9
 
+Baseline = Callable[[list[Split]], dict[str, list[Answer]]]
+
 
 def compare(
-    model: Model,
+    scorer: Scorer,
     people: list[History],
     against: str,
     rng: np.random.Generator,
-    others: Callable[[list[Cut]], dict[str, list[Answer]]] = lambda cuts: {},
+    baselines: Sequence[Baseline] = (),
     replays: int = 1,
 ) -> Iterator[list[Result]]:
-    """The results of each situation. Random cuts are drawn `replays` times for each person."""
-    crowd = model.experts.crowd
+    """The results of each situation. Random splits are drawn `replays` times for each person."""
+    means = averages(scorer)
     for situation in Situation:
-        tested = people * replays
-        if situation is Situation.NEXT:
-            tested = [history for history in people if Tastes([history]).dated.item()]
-        if cuts := [cut(history, situation, rng) for history in tested]:
-            answers = {str(method): ask_model(model, Ordering(method), cuts) for method in Method}
-            answers["bayesian"] = ask_stars(
-                Catalog.of(model.listing), lambda _: crowd.averages, cuts
-            )
-            yield list(results(situation, cuts, answers | others(cuts), against, crowd))
+        splits, owners = _splits(situation, people, scorer.descriptors.years, replays, rng)
+        if splits:
+            answers = {str(method): ask_model(scorer, method, splits) for method in Method}
+            answers["bayesian"] = ask_stars(scorer.catalog, lambda _: means, splits)
+            for baseline in baselines:
+                answers |= baseline(splits)
+            yield list(results(situation, splits, owners, answers, against, scorer))
 
 
-def learned_from(model: Model, history: History) -> bool:
-    """Whether someone in the model's pool has nearly the same films as this person."""
-    pool = model.experts.neighbours.ratings
-    shared = pool.with_values(np.ones_like(pool.values)).dot(
-        model.listing.with_twins(history.films)
+def learned_from(scorer: Scorer, history: History) -> bool:
+    """Whether one of the model's own people has nearly the same films as this person."""
+    ratings = scorer.model.base.user_knn.ratings
+    shared = ratings.with_values(np.ones_like(ratings.values)).dot(
+        scorer.catalog.with_twins(history.films)
     )
-    return bool((shared >= SAME_PERSON * np.maximum(pool.sizes, len(history))).any())
+    return bool((shared >= SAME_PERSON * np.maximum(ratings.sizes, len(history))).any())
+
+
+def _splits(
+    situation: Situation,
+    people: list[History],
+    years: Array,
+    replays: int,
+    rng: np.random.Generator,
+) -> tuple[list[Split], Array]:
+    """And whose each one is, so that someone who returned for twenty years counts once."""
+    if situation is Situation.RETURNING:
+        yearly = [
+            (one, person)
+            for person, history in enumerate(people)
+            for one in returning_splits(history, years, months=12)
+        ]
+        yearly.sort(key=lambda pair: pair[0].year)
+        owners = [person for _, person in yearly] if len(people) > 1 else range(len(yearly))
+        return [one for one, _ in yearly], np.array(owners)
+    tested = people * replays
+    if situation is Situation.NEXT:
+        tested = [history for history in people if UserBatch.of([history]).dated.any()]
+    return [split(history, situation, rng) for history in tested], np.arange(len(tested))

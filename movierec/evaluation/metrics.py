@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from movierec.arrays import Array, lookup
 from movierec.evaluation.trial import TOP, Answer, predicted
-from movierec.models.crowd import Crowd
+from movierec.models.scorer import Scorer
 from movierec.profiles.history import DISLIKE, LIKE
-from movierec.training.cuts import Cut
+from movierec.training.splits import Split
 
 DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
 NORMAL_95 = 1.96
@@ -42,13 +42,16 @@ class Result(Struct, frozen=True):
 class Marks:
     """One system's marks for each person. NaN where a person has no hidden like, or no list."""
 
-    def __init__(self, cuts: list[Cut], answers: list[Answer]) -> None:
+    def __init__(self, splits: list[Split], answers: list[Answer]) -> None:
         self.lists = [answer.films for answer in answers]
-        self.errors = [a.stars - predicted(cut).stars for cut, a in zip(cuts, answers, strict=True)]
+        self.errors = [
+            np.empty(0) if answer.stars is None else answer.stars - predicted(split).stars
+            for split, answer in zip(splits, answers, strict=True)
+        ]
         # People × places: the hidden rating of each film offered.
-        self.offered = np.full((len(cuts), TOP), np.nan)
-        likes = np.full(len(cuts), np.nan)
-        for person, (films, (_, hidden)) in enumerate(zip(self.lists, cuts, strict=True)):
+        self.offered = np.full((len(splits), TOP), np.nan)
+        likes = np.full(len(splits), np.nan)
+        for person, (films, (_, hidden, _)) in enumerate(zip(self.lists, splits, strict=True)):
             if films is not None:
                 stars = np.concatenate([hidden.stars, [np.nan]])[lookup(hidden.films, films)]
                 self.offered[person, : len(films)] = stars
@@ -59,11 +62,18 @@ class Marks:
 
 
 def results(
-    situation: str, cuts: list[Cut], answers: dict[str, list[Answer]], against: str, crowd: Crowd
+    situation: str,
+    splits: list[Split],
+    owners: Array,
+    answers: dict[str, list[Answer]],
+    against: str,
+    scorer: Scorer,
 ) -> Iterator[Result]:
     """For everyone, and then by the length of the history that was shown."""
-    marks = {name: Marks(cuts, given) for name, given in answers.items()}
-    lengths = np.array([len(cut.shown) for cut in cuts])
+    marks = {name: Marks(splits, given) for name, given in answers.items()}
+    own = scorer.model.base.stats.popularity
+    popularity = np.append(own, scorer.features.popularity[len(own) : scorer.catalog.known])
+    lengths = np.array([len(split.shown) for split in splits])
     for history, (least, most) in {"all": (1, np.inf), **LENGTHS}.items():
         people = np.flatnonzero((lengths >= least) & (lengths <= most))
         for name, mine in marks.items() if len(people) else ():
@@ -75,14 +85,14 @@ def results(
                 situation,
                 history,
                 name,
-                len(people),
-                *interval(mine.ndcg[people]),
+                len(np.unique(owners[people])),
+                *interval(_by_owner(mine.ndcg[people], owners[people])),
                 against,
-                *interval((mine.ndcg - marks[against].ndcg)[people]),
+                *interval(_by_owner((mine.ndcg - marks[against].ndcg)[people], owners[people])),
                 recall=_mean(mine.recall[people]),
                 dislikes_per_like=_rounded((offered <= DISLIKE).sum() / likes) if likes else None,
-                coverage=_rounded(len(np.unique(films)) / len(crowd.fame)) if lists else None,
-                novelty=_mean(-crowd.fame[films] / np.log(2)),
+                coverage=_rounded(len(np.unique(films)) / scorer.catalog.known) if lists else None,
+                novelty=_mean(-popularity[films] / np.log(2)),
                 rmse=_rounded(np.sqrt(np.mean(errors**2))) if len(errors) else None,
                 mae=_mean(np.abs(errors)),
             )
@@ -95,6 +105,13 @@ def interval(values: Array) -> tuple[float | None, float | None, float | None]:
         return _mean(values), None, None
     margin = NORMAL_95 * values.std(ddof=1) / np.sqrt(len(values))
     return _mean(values), _rounded(values.mean() - margin), _rounded(values.mean() + margin)
+
+
+def _by_owner(values: Array, owners: Array) -> Array:
+    """Each person's mean over their splits."""
+    known = ~np.isnan(values)
+    which = np.unique(owners[known], return_inverse=True)[1]
+    return np.bincount(which, values[known]) / np.bincount(which)
 
 
 def _mean(values: Array) -> float | None:

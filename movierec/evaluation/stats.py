@@ -9,7 +9,7 @@ from msgspec import Struct
 from movierec.arrays import Array, SparseRows, top_k
 from movierec.catalog.films import Catalog, Listing
 from movierec.datasets.dataset import Dataset
-from movierec.models.averages import bayesian_average
+from movierec.models.rating import bayesian_average
 from movierec.profiles.history import HIGHEST, History
 
 SHOWN = 10

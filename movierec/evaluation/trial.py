@@ -1,6 +1,7 @@
 """Asking for held-out people's lists and stars, through the code that `recommend` runs."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +9,13 @@ import numpy as np
 from movierec.arrays import Array, top_k
 from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
-from movierec.models.methods import Method
-from movierec.models.model import Model, Scorer
-from movierec.models.tastes import batches
+from movierec.models.batch import batches
+from movierec.models.blend import Method
+from movierec.models.descriptors import LAST_YEAR
+from movierec.models.scorer import Scorer
 from movierec.profiles.history import History, histories_of
-from movierec.ranking.filters import Candidates, Filters
 from movierec.ranking.lists import Lists, Ordering
-from movierec.training.cuts import Cut
+from movierec.training.splits import Split
 
 TOP = 10
 FEWEST_RATINGS = 5
@@ -24,10 +25,10 @@ OWN_STARS = {Method.CONTENT: "content_rating", Method.USER_KNN: "neighbour_ratin
 
 
 class Answer(NamedTuple):
-    """For one person. A system that cannot rank gives no films."""
+    """For one split. A system gives no films if it cannot rank, and no stars if it has none."""
 
     films: Array | None
-    stars: Array  # for the films of `predicted(cut)`
+    stars: Array | None  # for the films of `predicted(split)`
 
 
 def hold_out(
@@ -40,40 +41,58 @@ def hold_out(
     return dataset.of(np.setdiff1d(np.arange(len(ratings)), tested)), histories_of(ratings, tested)
 
 
-def predicted(cut: Cut) -> History:
+def predicted(split: Split) -> History:
     """The hidden ratings whose stars are asked for."""
-    rated = cut.hidden.only(cut.hidden.rated)
+    rated = split.hidden.only(split.hidden.rated)
     return rated.only(np.arange(len(rated)) % -(-max(len(rated), 1) // RATINGS_PREDICTED) == 0)
 
 
-def unseen(catalog: Catalog, history: History) -> Array:
-    films = np.arange(len(catalog))
-    others = Candidates(catalog, Filters(), films).unseen(history).passes
-    mask: Array = others & (catalog.originals == films)
-    return mask
+def unseen(catalog: Catalog, split: Split) -> Array:
+    """A mask of the films that lists draw on: those that could be offered at the split."""
+    films = np.arange(catalog.known)
+    originals = catalog.originals[films]
+    offerable = catalog.offerable(films, (split.year or LAST_YEAR) - 1) & (originals == films)
+    return np.asarray(
+        offerable & ~np.isin(originals, catalog.originals[split.shown.films], kind="table")
+    )
 
 
-def ask_model(model: Model, style: Ordering, cuts: list[Cut]) -> list[Answer]:
+def ask_model(scorer: Scorer, method: Method, splits: list[Split]) -> list[Answer]:
     """Each method gives its own stars. The RBM has none, and takes the blend's."""
-    column = OWN_STARS.get(style.method, "predicted_rating")
-    scorer = Scorer(model, Catalog.of(model.listing))
-    shown, answers = [cut.shown for cut in cuts], []
-    for batch in batches(shown, len(model.listing)):
-        allowed = np.array([unseen(scorer.catalog, history) for history in shown[batch]])
-        lists = Lists(scorer, shown[batch], np.arange(len(model.listing)), allowed, style)
-        for person, cut in enumerate(cuts[batch]):
-            films = predicted(cut).films
-            stars = getattr(lists.estimates(person, films), column)
-            if style.method is Method.POPULAR:
-                stars = model.experts.crowd.averages[films]
-            answers.append(Answer(lists.ranked(person, TOP), stars))
+    catalog, answers = scorer.catalog, []
+    for _, same_year in groupby(splits, lambda split: split.year):
+        some = list(same_year)
+        # Without a date, the question is asked in the year after the ratings end.
+        year = some[0].year or int(scorer.descriptors.years[scorer.model.base.stats.core].max()) + 1
+        for run in batches([split.shown for split in some], catalog.known):
+            shown = [split.shown for split in some[run]]
+            allowed = np.array([unseen(catalog, split) for split in some[run]])
+            lists = Lists(
+                scorer, shown, np.arange(catalog.known), allowed, Ordering(method, year=year)
+            )
+            for person, split in enumerate(some[run]):
+                films = predicted(split).films
+                stars = getattr(
+                    lists.estimates(person, films), OWN_STARS.get(method, "predicted_rating")
+                )
+                if method is Method.POPULAR:
+                    stars = averages(scorer)[films]
+                answers.append(Answer(lists.ranked(person, TOP), stars))
     return answers
 
 
-def ask_stars(catalog: Catalog, stars_for: Callable[[int], Array], cuts: list[Cut]) -> list[Answer]:
+def averages(scorer: Scorer) -> Array:
+    """Bayesian, for every film of the catalogue."""
+    own = scorer.model.base.stats.averages
+    return np.pad(own, (0, len(scorer.catalog) - len(own)), constant_values=own.mean())
+
+
+def ask_stars(
+    catalog: Catalog, stars_for: Callable[[int], Array], splits: list[Split]
+) -> list[Answer]:
     """For a system that ranks by its predicted stars."""
     answers = []
-    for person, cut in enumerate(cuts):
-        stars, films = stars_for(person), np.flatnonzero(unseen(catalog, cut.shown))
-        answers.append(Answer(films[top_k(stars[films], TOP)], stars[predicted(cut).films]))
+    for person, split in enumerate(splits):
+        stars, films = stars_for(person), np.flatnonzero(unseen(catalog, split))
+        answers.append(Answer(films[top_k(stars[films], TOP)], stars[predicted(split).films]))
     return answers

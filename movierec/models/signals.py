@@ -1,219 +1,201 @@
-"""What the final adjustment is told about each candidate film."""
+"""What a ranker may be told about each candidate film."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 
-from movierec.arrays import Array, lookup, unit_rows
-from movierec.models.model import Links
-from movierec.models.opinions import MESSAGES, Opinions
-from movierec.models.ranker import Ranker
-from movierec.profiles.history import LIKE
+from movierec.arrays import Array, unit_rows
+from movierec.models.batch import overlap
+from movierec.models.scorer import FIRST_YEAR, profiles
+from movierec.models.scores import WEIGHTINGS, BaseScores
 
-ADJUSTMENTS = ("timely_average", "favourite_genres", "fame", "year_distance")
-RBM_SIGNALS = ("rbm", *ADJUSTMENTS)
-BLEND_SIGNALS = (
-    *RBM_SIGNALS,
-    *(f"{table}:{message}" for table in Links.__struct_fields__ for message in MESSAGES),
-    *("rbm_probability", "ridge_total", "neighbours", "neighbours_seen", "neighbours_length"),
-    *("stars", "stars_above_usual", "like_rate", "audience", "groups", "latest_genres"),
-    *("in_series", "series_liked", "first_film_unseen"),
-    *("year_gap", "newer_than_seen", "year_affinity", "recent_year_affinity"),
-    *("fame_since_release", "fame_gap", "usual_fame"),
-    *("history_length", "generosity", "like_share", "dated"),
-)
-YEAR_BLUR, YEAR_PRIOR = 1.5, 5
+YEAR_BLUR, YEAR_PRIOR, PROFILE_PRIOR = 1.5, 5, 10
 RAREST_SHARE = 0.02
+NEW_YEARS, USUAL_NEW_SHARE = 3, 0.1
+SECONDS_A_YEAR = 365.25 * 86_400
 
 
 class Signals:
-    """Each public method is one signal, and broadcasts to the people × candidates of `films`.
+    """For some films: a row of them for each person of a batch, or one row for them all."""
 
-    A name such as "ridge:liked" is the total of that message over that table of links.
-    """
-
-    def __init__(self, opinions: Opinions, films: Array) -> None:
-        self._opinions, self._crowd, self._tastes = opinions, opinions.crowd, opinions.tastes
-        self._films = films
-        self._cells = films + len(self._crowd.fame) * np.arange(len(films))[:, None]
+    def __init__(self, scores: BaseScores, films: Array) -> None:
+        self.scores, self.films, self.batch = scores, films, scores.batch
+        self.catalog, self.stats = scores.scorer.catalog, scores.base.stats
+        self.descriptors, self.features = scores.scorer.descriptors, scores.features
 
     def table(self, names: Sequence[str]) -> Array:
-        """People × candidates × signals."""
-        table = np.empty((len(names), *self._films.shape), np.float32)
+        """People × films × signals."""
+        table = np.empty((len(names), self.batch.size, self.films.shape[1]), np.float32)
         for layer, name in zip(table, names, strict=True):
-            layer[:] = self._linked(*name.split(":")) if ":" in name else getattr(self, name)()
+            layer[:] = SIGNALS[name](self)
         return np.moveaxis(table, 0, -1)
 
-    def score(self, ranker: Ranker) -> Array:
-        rows = self.table(ranker.signals).reshape(-1, len(ranker.signals))
-        scores: Array = ranker.forward(rows).reshape(self._films.shape)
-        return scores
+    def weighted_sum(self, weights: dict[str, float]) -> Array:
+        total = np.zeros((self.batch.size, self.films.shape[1]), np.float32)
+        for name, weight in weights.items():
+            total += np.float32(weight) * SIGNALS[name](self)
+        return total
 
-    def rbm(self) -> Array:
-        return self._pick(self._opinions.rbm)
+    def own(self, values: Array) -> Array:
+        """From one value for each film of the catalogue."""
+        return values.take(self.films)
 
-    def rbm_probability(self) -> Array:
-        return np.asarray(
-            np.subtract(self.rbm(), np.log(np.exp(self.rbm()).sum(axis=1, keepdims=True)))
-        )
-
-    def neighbours(self) -> Array:
-        return np.log(self._pick(self._opinions.neighbours) + RAREST_SHARE)
-
-    def neighbours_seen(self) -> Array:
-        return np.log(self._pick(self._opinions.neighbourhood.seen) + RAREST_SHARE)
-
-    def neighbours_length(self) -> Array:
-        return np.asarray(self._opinions.neighbourhood.log_length)
-
-    def ridge_total(self) -> Array:
-        return self._pick(self._opinions.spread("ridge", "liked"))
-
-    def audience(self) -> Array:
-        """The cosine between the person and the film in the neighbours' space."""
-        films = unit_rows(self._opinions.experts.neighbours.basis)
-        return self._pick_core(self._opinions.places @ films.T)
-
-    def groups(self) -> Array:
-        preferences = self._opinions.experts.groups.preference(self._opinions.places)
-        return np.log(self._pick_core(preferences) + RAREST_SHARE)
-
-    def in_series(self) -> Array:
-        return np.greater_equal(self._firsts, 0)
-
-    def series_liked(self) -> Array:
-        firsts = self._opinions.experts.series.firsts[self._tastes.films]
-        return self._total_at_firsts(firsts, self._tastes.preference).clip(max=2)
-
-    def first_film_unseen(self) -> Array:
-        seen = self._total_at_firsts(self._tastes.films, self._opinions.message("watched"))
-        return np.asarray(self.in_series() & (self._firsts != self._films) & (seen == 0))
-
-    def like_rate(self) -> Array:
-        return self._crowd.like_rates.take(self._films)
-
-    def like_share(self) -> Array:
-        stars = self._tastes.stars
-        return self._tastes.mean(np.where(self._tastes.rated, stars >= LIKE, np.nan), 0.5, 3)
-
-    def stars(self) -> Array:
-        return self._stars
-
-    def stars_above_usual(self) -> Array:
-        return np.subtract(self._stars, self._tastes.generosity)
-
-    def timely_average(self) -> Array:
-        return self._crowd.timely_averages.take(self._films)
-
-    def favourite_genres(self) -> Array:
-        return self._genre_affinity(self._opinions.message("liked"))
-
-    def latest_genres(self) -> Array:
-        return self._genre_affinity(self._opinions.message("latest"))
-
-    def fame(self) -> Array:
-        return self._crowd.fame.take(self._films)
-
-    def fame_since_release(self) -> Array:
-        return self._crowd.fame_since_release.take(self._films)
-
-    def usual_fame(self) -> Array:
-        return self._tastes.mean(self._crowd.fame[self._tastes.films])
-
-    def fame_gap(self) -> Array:
-        return np.subtract(self.fame(), self.usual_fame())
-
-    def year_gap(self) -> Array:
-        return np.subtract(self._years, self._year_quantile(0.5))
-
-    def year_distance(self) -> Array:
-        return np.log1p(np.abs(self.year_gap()))
-
-    def newer_than_seen(self) -> Array:
-        return np.asarray(np.tanh((self._years - self._year_quantile(1)) / 3))
-
-    def year_affinity(self) -> Array:
-        return self._year_affinity(self._opinions.message("watched"))
-
-    def recent_year_affinity(self) -> Array:
-        return self._year_affinity(self._opinions.message("recent"))
-
-    def history_length(self) -> Array:
-        return np.asarray(np.log1p(self._tastes.sizes)[:, None])
-
-    def generosity(self) -> Array:
-        return self._tastes.generosity
-
-    def dated(self) -> Array:
-        return self._tastes.dated
-
-    def _pick(self, scores: Array) -> Array:
-        return scores.take(self._cells)
-
-    def _pick_core(self, scores: Array) -> Array:
-        """From people × core films. Other films get 0."""
-        return np.where(self._in_core >= 0, np.take_along_axis(scores, self._in_core, axis=1), 0)
+    def collaborative(self, scores: Array, otherwise: Array | float = 0) -> Array:
+        """From scores of the model's films alone, with or without a row for each person."""
+        if scores.ndim == 1:
+            picked = scores.take(self.films, mode="clip")
+        elif len(self.films) == 1:
+            picked = scores.take(self.films[0], axis=1, mode="clip")
+        else:
+            picked = np.take_along_axis(scores, self.films * self.covered, axis=1)
+        return picked if self.covered.all() else np.where(self.covered, picked, otherwise)
 
     @cached_property
-    def _in_core(self) -> Array:
-        return lookup(self._crowd.core, self._films)
-
-    def _linked(self, table: str, message: str) -> Array:
-        totals = self._pick(self._opinions.spread(table, message, keep=False))
-        # A shared title means as much in any history. Other totals grow with its length.
-        if table == "titles":
-            return np.tanh(totals)
-        return np.asarray(
-            np.divide(totals, np.sqrt(np.mean(totals**2, axis=1, keepdims=True) + 1e-12))
-        )
+    def covered(self) -> Array:
+        return self.own(self.features.covered)
 
     @cached_property
-    def _stars(self) -> Array:
-        predict = self._opinions.stars.predict
-        return np.array([predict(person, films) for person, films in enumerate(self._films)])
+    def years(self) -> Array:
+        return self.own(self.descriptors.years)
 
-    @cached_property
-    def _firsts(self) -> Array:
-        return self._opinions.experts.series.firsts.take(self._films)
 
-    def _total_at_firsts(self, films: Array, amounts: Array) -> Array:
-        """The amounts, totalled by film and read at the first film of each candidate's series."""
-        totals = np.zeros((len(self._tastes), len(self._crowd.fame)), np.float32)
-        np.add.at(totals, (self._tastes.people, films), amounts * (films >= 0))
-        return np.where(self.in_series(), np.take_along_axis(totals, self._firsts, axis=1), 0)
+def _linked(table: str, weighting: str, of: Signals) -> Array:
+    """At length one over a person's unseen films, so that any history is on the same scale."""
+    totals = of.scores.linked(table, weighting)
+    return np.asarray(
+        of.collaborative(totals) / np.sqrt(np.vecdot(totals, totals) + 1e-12)[:, None]
+    )
 
-    def _genre_affinity(self, weights: Array) -> Array:
-        tastes, genres = self._tastes, self._crowd.genres
-        seen = genres[tastes.films] * weights[:, None]
-        favourites = np.array(
-            [seen[tastes.of(person)].sum(axis=0) for person in range(len(tastes))]
-        )
-        return self._pick(unit_rows(favourites) @ genres.T)
 
-    @cached_property
-    def _years(self) -> Array:
-        return self._crowd.years.take(self._films)
+def _rbm(of: Signals) -> Array:
+    """The log of each film's share of the reconstruction."""
+    logits = of.scores.rbm
+    total = np.log(np.exp(logits).sum(axis=1, keepdims=True))
+    return np.asarray(of.collaborative(logits, logits.min(axis=1, keepdims=True)) - total)
 
-    @cached_property
-    def _years_seen(self) -> Array:
-        """Ascending within each person, and one more so that an empty history has one."""
-        years = self._crowd.years[self._tastes.films]
-        return np.append(years[np.lexsort((years, self._tastes.people))], np.int32(0))
 
-    def _year_quantile(self, share: float) -> Array:
-        tastes = self._tastes
-        return self._years_seen[tastes.starts[:-1] + (share * (tastes.sizes - 1)).astype(int), None]
+def _embedding(weighting: str, of: Signals) -> Array:
+    """The cosine with the person's own films, of which some may be placed by their facts."""
+    embeddings, weights = of.features.embeddings, of.scores.weights(weighting)
+    tastes = unit_rows(of.batch.sum_rows(weights, embeddings.take(of.batch.films)))
+    if len(of.films) == 1:
+        return embeddings.dot(tastes, of.films[0])
+    return _dots(embeddings.take(of.films), tastes)
 
-    def _year_affinity(self, weights: Array) -> Array:
-        """The log of how much more this person watches films of each year than others do."""
-        tastes, first = self._tastes, self._crowd.years.min()
-        years = self._crowd.years - first
-        everyone = np.bincount(years, np.exp(self._crowd.fame))
-        theirs = np.zeros((len(tastes), len(everyone)))
-        np.add.at(theirs, (tastes.people, years[tastes.films]), weights)
-        calendar = np.arange(len(everyone))
-        blur = np.exp(-np.abs(calendar[:, None] - calendar) / YEAR_BLUR)
-        ratios = theirs @ blur / (everyone @ blur / everyone.sum() + 1e-9)
-        affinity = np.log((ratios + YEAR_PRIOR) / (tastes.total(weights) + YEAR_PRIOR))
-        return np.take_along_axis(affinity, self._years - first, axis=1)
+
+def _genres(weighting: str, of: Signals) -> Array:
+    genres, weights = of.scores.scorer.genres, of.scores.weights(weighting)
+    return _dots(genres(of.films), unit_rows(of.batch.sum_rows(weights, genres(of.batch.films))))
+
+
+def _profile(weighting: str, of: Signals) -> Array:
+    """A linear discriminant between the person's films and what everyone watches."""
+    described = partial(profiles, of.catalog, of.descriptors)
+    usual, weights = of.features.usual_profile, of.scores.weights(weighting)
+    leaning = of.batch.sum_rows(weights, described(of.batch.films) - usual)
+    leaning /= of.batch.total(weights) + PROFILE_PRIOR
+    return np.arcsinh(_dots(described(of.films) - usual, leaning @ of.features.profile_precision))
+
+
+def _shared(kind: str, weighting: str, of: Signals) -> Array:
+    """How much of the person's history has the same people, or is of the same series."""
+    batch, terms, weights = of.batch, of.descriptors.terms[kind], of.scores.weights(weighting)
+    return np.arcsinh(overlap(terms, batch.films, batch.people, weights, batch.size, of.films))
+
+
+def _year_affinity(weighting: str, of: Signals) -> Array:
+    """The log of how much more this person watches films of each year than others do."""
+    everyone = of.features.watched_years[: max(of.scores.year - FIRST_YEAR, 0) + 1] + 1e-9
+    calendar, weights = np.arange(len(everyone)), of.scores.weights(weighting)
+    theirs = np.zeros((of.batch.size, len(calendar)), np.float32)
+    seen = (of.descriptors.years[of.batch.films] - FIRST_YEAR).clip(max=calendar[-1])
+    np.add.at(theirs, (of.batch.people, seen), weights)
+    blur = np.exp(-np.abs(calendar[:, None] - calendar) / YEAR_BLUR)
+    ratios = theirs @ blur / (everyone @ blur / everyone.sum())
+    affinity = np.log((ratios + YEAR_PRIOR) / (of.batch.total(weights) + YEAR_PRIOR))
+    asked = (of.years - FIRST_YEAR).clip(max=calendar[-1])
+    return np.take_along_axis(affinity.astype(np.float32), asked, axis=1)
+
+
+def _years_after(quantile: float, of: Signals) -> Array:
+    """How much newer each film is than this quantile of the years of the person's films."""
+    people, years = of.batch.people, of.descriptors.years[of.batch.films]
+    starts = people.searchsorted(np.arange(of.batch.size + 1))
+    ordered = np.append(years[np.lexsort((years, people))], np.int32(0))
+    return of.years - ordered[starts[:-1] + (quantile * (np.diff(starts) - 1)).astype(int), None]
+
+
+def _new_release_share(of: Signals) -> Array:
+    """Of what the person watched lately, how much was new at the time."""
+    batch = of.batch
+    when = np.where(
+        batch.dated, 1970 + batch.times / SECONDS_A_YEAR, of.scores.year - NEW_YEARS - 1
+    )
+    weights = np.where(batch.dated, batch.recency(100), 1)
+    new = when - of.descriptors.years[batch.films] < NEW_YEARS
+    return np.asarray(
+        (batch.total(weights * new) + 2 * USUAL_NEW_SHARE) / (batch.total(weights) + 2)
+    )
+
+
+def _stars(of: Signals) -> Array:
+    """Predicted, less the person's generosity."""
+    rows = np.broadcast_to(of.films, (of.batch.size, of.films.shape[1]))
+    return np.asarray(
+        np.array([*map(of.scores.stars.predict, range(len(rows)), rows)]) - of.scores.generosity
+    )
+
+
+def _above_usual(of: Signals) -> Array:
+    popularity = of.features.popularity
+    return of.own(popularity) - of.batch.mean(popularity[of.batch.films])
+
+
+def _dots(rows: Array, vectors: Array) -> Array:
+    """Each person's rows with their own vector."""
+    dots: Array = (rows @ vectors[:, :, None])[:, :, 0]
+    return dots
+
+
+# Each of these compares a film with the person's own, under any of the weightings.
+COMPARISONS: dict[str, Callable[[str, Signals], Array]] = {
+    **{table: partial(_linked, table) for table in ("ease", "transitions", "content")},
+    **{kind: partial(_shared, kind) for kind in ("directors", "actors", "series")},
+    "embedding": _embedding,
+    "genres": _genres,
+    "profile": _profile,
+    "years": _year_affinity,
+}
+
+# A stored ranker lists its signals by these names, so a name never changes its meaning.
+SIGNALS: dict[str, Callable[[Signals], Array]] = {
+    **{
+        f"{name}:{weighting}": partial(comparison, weighting)
+        for name, comparison in COMPARISONS.items()
+        for weighting in WEIGHTINGS
+    },
+    "rbm": _rbm,
+    "neighbours": lambda of: np.log(of.collaborative(of.scores.neighbours) + RAREST_SHARE),
+    "stars": _stars,
+    "popularity_above_usual": _above_usual,
+    "year_distance": lambda of: np.log1p(np.abs(_years_after(0.5, of))),
+    "newer_than_seen": lambda of: np.tanh(_years_after(1, of) / NEW_YEARS),
+    # The film alone.
+    "baseline": lambda of: of.own(of.features.baselines),
+    "like_rate": lambda of: of.collaborative(of.stats.like_rates, 0.5),
+    "timely_average": lambda of: of.collaborative(
+        of.stats.timely_averages, of.own(of.features.baselines)
+    ),
+    "popularity": lambda of: of.collaborative(of.stats.popularity, of.stats.popularity.min()),
+    "expected_popularity": lambda of: of.own(of.features.popularity),
+    "trust": lambda of: of.own(of.features.trust),
+    "sequel": lambda of: of.own(of.descriptors.series.places) > 0,
+    "age": lambda of: np.log((of.scores.year - of.years).clip(min=1), dtype=np.float32),
+    "relative_votes": lambda of: of.own(of.descriptors.relative_votes),
+    "imdb_rating": lambda of: of.own(of.catalog.imdb_ratings),
+    # The person alone.
+    "history_length": lambda of: np.log1p(of.batch.total(of.scores.weights("watched"))),
+    "dated": lambda of: of.batch.total(of.batch.dated) > 0,
+    "new_release_share": _new_release_share,
+}

@@ -1,27 +1,32 @@
 """Ranked lists for a batch of people. `recommend`, `explain` and `evaluate` all come here."""
 
 from collections.abc import Sequence
-from itertools import islice
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, top_k
-from movierec.models.methods import SHORTLIST, Method, score
-from movierec.models.model import Scorer
-from movierec.models.opinions import Opinions
-from movierec.models.tastes import Tastes
+from movierec.models.batch import UserBatch
+from movierec.models.blend import Method, score
+from movierec.models.scorer import Scorer
+from movierec.models.scores import BaseScores
+from movierec.models.signals import Signals
 from movierec.profiles.history import HIGHEST, LOWEST, History
-from movierec.ranking.reasons import reason, strongest_sources
-from movierec.ranking.sequels import in_series_order
+from movierec.ranking.likeness import similarity
+from movierec.ranking.reasons import Reason, reasons
+from movierec.ranking.sequels import CROWDED_PLACES, SeriesOrder
 
-# A discovery has at most this share of the ratings of the films that would usually be offered.
+# A discovery has at most this share of the audience of the films that would usually be offered.
 OBSCURITY, USUAL_LIST = 0.6, 25
 # Few of these films are ever watched, so being loved must count for far more than being found.
 DISCOVERY_STARS = 10.0
 # In a group, one star more for whoever is least keen is worth as much as a rank e times better.
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
+# In a film's vein, what a star and a rank e times better are worth in likeness to that film.
+VEIN_STARS, VEIN_RANK, VEIN_DEPTH = 0.08, 0.02, 2000
+
 INFLUENCES, LEAST_INFLUENCE = 5, 0.005
 
 
@@ -41,11 +46,6 @@ class Estimates(NamedTuple):
     rbm_score: Array
 
 
-class Reason(NamedTuple):
-    text: str
-    films: list[int]  # those of the person's that it names
-
-
 class Influence(NamedTuple):
     film: int
     rating: float
@@ -59,102 +59,122 @@ class Lists:
         histories: Sequence[History],
         pool: Array,
         allowed: Array,
-        style: Ordering,
+        ordering: Ordering,
     ) -> None:
         """`pool` holds films in ascending order, and `allowed` is a people × pool mask."""
-        model, covered = scorer.model, scorer.catalog.covered
-        self.model, self.catalog, self.style = model, scorer.catalog, style
-        self.histories = histories
-        self.allowed = np.zeros((len(histories), covered), bool)
-        self.allowed[:, pool[pool < covered]] = allowed[:, pool < covered]
-        tastes = Tastes([history.only(history.films < covered) for history in histories])
-        self.opinions = Opinions(model.experts, tastes)
-        self._scores = score(model, style.method, self.opinions, self.allowed)
-        if style.discover:
-            self._scores = self._favour_discoveries()
+        self.scorer, self.catalog, self.histories = scorer, scorer.catalog, histories
+        self.pool, self.allowed, self.ordering = pool, allowed, ordering
+        self._base = BaseScores(scorer, UserBatch.of(histories), ordering.year or date.today().year)
+        self._series = None
+        if ordering.method is Method.BLEND and ordering.series_order:
+            self._series = SeriesOrder(scorer.descriptors.series, pool)
+        self._scores = self._scored(allowed)
+        self._preferred = allowed  # the films that come before all others
+        if ordering.discover:
+            self._favour_discoveries()
 
     def ranked(self, person: int, top: int | None = None) -> Array:
         """The person's best films, or all that are allowed."""
-        return self._order(self._scores[person], self.allowed[person], top)
+        return self._order(self._scores[person], self.allowed[person], self._preferred[person], top)
 
     def ranked_together(self) -> Array:
         """The films allowed to everyone, with those that anyone would dislike last."""
         allowed = np.logical_and.reduce(self.allowed)
-        films = np.flatnonzero(allowed)
-        ranks = np.argsort(np.argsort(-self._scores[:, films], axis=1, kind="stable"), axis=1)
-        least = np.min([self.stars(person, films) for person in range(len(ranks))], axis=0)
-        scores = np.zeros(len(allowed))
-        scores[films] = GROUP_STARS * least - np.log(RANK_OFFSET + ranks).mean(axis=0)
-        scores[films[least < TOLERABLE]] -= np.ptp(scores) + 1
-        return self._order(scores, allowed, None)
+        ranks = _ranks(np.where(allowed, self._scores, -np.inf))
+        least = np.min([self.stars(person, self.pool) for person in range(len(ranks))], axis=0)
+        scores = GROUP_STARS * least - np.log(RANK_OFFSET + ranks).mean(axis=0)
+        return self._order(scores, allowed, allowed & (least >= TOLERABLE), None)
 
     def stars(self, person: int, films: Array) -> Array:
-        return self.opinions.stars.predict(person, films)
+        return self._base.stars.predict(person, films)
 
     def star_range(self, person: int, films: Array) -> tuple[Array, Array]:
         """Where four real ratings in five fall."""
-        stars, spread = self.stars(person, films), self.model.spread
-        deviation = self.opinions.stars.deviation(person, films)
-        low, high = stars + spread.low * deviation, stars + spread.high * deviation
+        stars, deviation = self.stars(person, films), self._base.stars.deviation(person, films)
+        low, high = (stars + end * deviation for end in self.scorer.model.star_range)
         return low.clip(min=LOWEST), high.clip(max=HIGHEST)
 
     def estimates(self, person: int, films: Array) -> Estimates:
-        opinions = self.opinions
-        return Estimates(
-            self.stars(person, films),
-            opinions.content_ratings[person, films],
-            opinions.neighbour_ratings[person, films],
-            opinions.rbm[person, films],
+        """For a film that the KNNs lack, theirs is its baseline and the person's generosity."""
+        base, asked = self._base, Signals(self._base, films)
+        expected = asked.own(base.features.baselines) + base.generosity[person]
+        content, neighbours = (
+            (expected + asked.collaborative(residuals[person])).clip(LOWEST, HIGHEST)
+            for residuals in (base.content_residuals, base.neighbour_residuals)
         )
+        rbm = asked.collaborative(base.rbm[person], base.rbm[person].min())
+        return Estimates(self.stars(person, films), content, neighbours, rbm)
 
     def reasons(self, shown: Sequence[Array]) -> list[list[Reason]]:
         """A reason for each film shown to each of the first people."""
-        people = np.repeat(np.arange(len(shown)), [len(films) for films in shown])
-        films = np.concatenate(shown)
-        cells = people * self.allowed.shape[1] + films
-        near, titles = self.opinions.neighbourhood, self.catalog.titles
-        sources = strongest_sources(self.opinions, self.style.method, cells)
-        fans = near.fans().take(cells) * (self.style.method is not Method.POPULAR)
-        counts = np.array([fans, near.sizes[people], self.opinions.crowd.likes[films]], int)
-        names = ([titles[film] for film in films] for films in sources)
-        reasons = map(Reason, map(reason, names, *counts.tolist()), sources)
-        return [list(islice(reasons, len(films))) for films in shown]
+        return reasons(self._base, self.ordering.method, shown)
 
     def influences(self, person: int, film: int, sign: int) -> list[Influence]:
         """The ratings that moved the predicted stars their own way: high ones up, or low ones down.
 
         Hating a film's opposite raises it too, but that is no reason to give a person.
         """
-        history = self.opinions.tastes.histories[person]
+        history = self.histories[person]
         if not history.rated.any():
             return []
-        stars, added = history.stars, self.opinions.stars.influences(person, film)
-        expected, usual = self.opinions.crowd.baselines[history.films], np.nanmean(stars)
+        stars, added = history.stars, self._base.stars.influences(person, film)
+        expected, usual = self.scorer.features.baselines[history.films], np.nanmean(stars)
         strengths = sign * added * ((sign * (stars - expected) > 0) | (sign * (stars - usual) > 0))
+        if sign < 0:
+            # The film's reason names what lifts it in the list, whatever that does to its stars.
+            [named] = self.reasons([np.array([film])] * (person + 1))[person]
+            strengths[np.isin(history.films, named.films)] = 0
         return [
             Influence(int(history.films[at]), float(stars[at]), float(added[at]))
             for at in top_k(strengths, INFLUENCES)
             if strengths[at] > LEAST_INFLUENCE
         ]
 
-    def _order(self, scores: Array, allowed: Array, top: int | None) -> Array:
-        # The series rule draws on films from below the top, but not from far below.
-        depth = SHORTLIST if top and 4 * top <= SHORTLIST else None
-        films = np.flatnonzero(allowed)
-        films = films[top_k(scores[films], depth)]
-        if self.style.method is Method.BLEND and self.style.series_order:
-            return in_series_order(films, self.model.features.series, allowed, top)
-        return films[:top]
+    def _scored(self, allowed: Array) -> Array:
+        scores = score(self._base, self.ordering.method, self.pool, allowed)
+        if self.ordering.method is Method.BLEND:
+            for person, history in enumerate(self.histories):
+                if len(history.steering):
+                    scores[person] = self._in_vein(person, scores[person], allowed[person])
+        return scores
 
-    def _favour_discoveries(self) -> Array:
-        counts, everything = self.model.listing.counts, np.arange(self.allowed.shape[1])
-        obscure = self.allowed.copy()
-        for person, row in enumerate(obscure):
-            if row.any():
-                row &= counts <= OBSCURITY * np.median(counts[self.ranked(person, USUAL_LIST)])
-        scores = score(self.model, self.style.method, self.opinions, obscure)
-        if self.style.method is Method.BLEND:
-            stars = [self.stars(person, everything) for person in range(len(obscure))]
-            scores += DISCOVERY_STARS * np.array(stars)
-        lift = self._scores.max() - scores.min() + 1
-        return np.where(obscure, scores.astype(np.float64) + lift, self._scores)
+    def _in_vein(self, person: int, scores: Array, allowed: Array) -> Array:
+        """Each film that the person asked for has a list of its own, and the lists take turns."""
+        ranks = _ranks(np.where(allowed, scores, -np.inf), VEIN_DEPTH)
+        appeal = VEIN_STARS * self.stars(person, self.pool) - VEIN_RANK * np.log(
+            RANK_OFFSET + ranks
+        )
+        fits = similarity(self.scorer, self.histories[person].steering, self.pool) + appeal
+        turns = np.array([_ranks(np.where(allowed, fit, -np.inf), VEIN_DEPTH) for fit in fits])
+        return np.asarray(np.log((1 / (turns + 1) ** 2).sum(axis=0)) + fits.max(axis=0))
+
+    def _order(self, scores: Array, allowed: Array, preferred: Array, top: int | None) -> Array:
+        if self._series:
+            for tier in (preferred, allowed & ~preferred):
+                scores = self._series.raised(scores, tier)
+        if preferred is not allowed:
+            scores = scores + preferred * (np.ptp(scores) + 1)
+        places = np.flatnonzero(allowed)
+        places = places[top_k(scores[places], top and max(top, CROWDED_PLACES))]
+        return self.pool[self._series.spaced(places, top) if self._series else places[:top]]
+
+    def _favour_discoveries(self) -> None:
+        catalog, people = self.catalog, range(len(self.histories))
+        audiences = catalog.votes if self.scorer.has_votes else catalog.counts
+        usual = [audiences[self.ranked(person, USUAL_LIST)] for person in people]
+        limits = [[OBSCURITY * np.median(sizes) if len(sizes) else 0] for sizes in usual]
+        self._preferred = self.allowed & (audiences[self.pool] <= limits)
+        scores = self._scored(self._preferred)
+        if self.ordering.method is Method.BLEND:
+            scores += DISCOVERY_STARS * np.array([self.stars(one, self.pool) for one in people])
+        self._scores = np.where(self._preferred, scores, self._scores)
+
+
+def _ranks(scores: Array, depth: int | None = None) -> Array:
+    """Each film's place, from 0, in one row of scores or several. Past `depth` they are equal."""
+    if scores.ndim > 1:
+        return np.array([_ranks(row, depth) for row in scores])
+    best = top_k(scores, depth)
+    ranks = np.full(len(scores), len(best), np.float32)
+    ranks[best] = np.arange(len(best))
+    return ranks

@@ -1,48 +1,123 @@
-"""Why a film was picked: the person's films that added most to its score."""
+"""Why a film was picked: the person's well-liked films that are most closely related to it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from movierec.arrays import Array
-from movierec.models.methods import ROUGH, Method
-from movierec.models.opinions import Opinions
+from movierec.arrays import Array, blocks
+from movierec.errors import count
+from movierec.models.blend import Method
+from movierec.models.scorer import Scorer
+from movierec.models.scores import BaseScores
+from movierec.models.signals import Signals
+from movierec.profiles.history import LIKE
+from movierec.ranking.likeness import likeness, links_between, same_audience, shared_names
 
-SOURCES = 2
-FONDNESS = 0.5
-TELLING = {
-    # Films only happen to be rated one after another, which is no reason to give a person.
-    Method.BLEND: {key: weight for key, weight in ROUGH.items() if key[0] != "follows"},
-    Method.CONTENT: {("content", "liked"): 1.0},
-}
+# The likeness that a film needs to be named first, and second.
+RELATED = 0.6, 0.8
 
-
-def strongest_sources(opinions: Opinions, method: Method, cells: Array) -> list[list[int]]:
-    """For each of these people × films cells, the well-liked films with the largest terms in it."""
-    tastes, width = opinions.tastes, len(opinions.crowd.fame)
-    sent: dict[str, Array] = {}
-    for (table, message), weight in TELLING.get(method, {}).items():
-        scale = weight * opinions.unit(opinions.spread(table, message))[tastes.people, 0]
-        sent[table] = sent.get(table, 0) + scale * opinions.message(message)
-    keys, terms = [np.empty(0, int)], [np.empty(0)]
-    for table, amounts in sent.items():
-        entries, places, weights = opinions.reach(table).into(cells)
-        keys.append(places.astype(int) * width + tastes.films[entries])
-        terms.append(weights * amounts[entries] * (tastes.preference[entries] >= FONDNESS))
-    pairs, which = np.unique(np.concatenate(keys), return_inverse=True)
-    totals = np.bincount(which, np.concatenate(terms))
-    places, films = np.divmod(pairs, width)
-    order = np.lexsort((-totals, places))
-    best = order[np.arange(len(order)) - np.searchsorted(places, places) < SOURCES]
-    best = best[totals[best] > 0]
-    sources: list[list[int]] = [[] for _ in range(len(cells))]
-    for place, film in zip(places[best].tolist(), films[best].tolist(), strict=True):
-        sources[place].append(film)
-    return sources
+FOND = 3.5  # stars, which are praise from someone who usually gives fewer
+CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick
+CONVINCING_LIKES, CONVINCING_RATING, CONVINCING_VOTES = 10, 7, 1000
+CELLS_AT_ONCE = 2_000_000
+SHARED = {"directors": "also by", "writers": "also written by", "actors": "also with"}
 
 
-def reason(titles: list[str], fans: int, neighbours: int, likes: int) -> str:
-    parts = [f"Because of {' and '.join(titles)}"] * bool(titles)
-    if fans:
+class Reason(NamedTuple):
+    text: str
+    films: list[int]  # those of the person's that it names
+
+
+def reasons(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list[list[Reason]]:
+    """A reason for each film shown to each of the batch's first people."""
+    scorer, near = scores.scorer, scores.neighbourhood
+    fans = near.fans() * (method is not Method.POPULAR)
+    found = []
+    for person, (films, named) in enumerate(
+        zip(shown, _sources(scores, method, shown), strict=True)
+    ):
+        counts = Signals(scores, films[None]).collaborative(fans[person])[0].astype(int).tolist()
+        neighbours = int(near.sizes[person])
+        found.append(
+            [
+                Reason(_worded(scorer, film, sources, loved, neighbours), sources)
+                for film, sources, loved in zip(films.tolist(), named, counts, strict=True)
+            ]
+        )
+    return found
+
+
+def _sources(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list[list[list[int]]]:
+    """For each person and film shown, the films to name. Only two methods score film by film."""
+    batch = scores.batch
+    named: list[list[list[int]]] = [[[] for _ in range(len(films))] for films in shown]
+    # A film that was only seen speaks for others where there are no ratings to go by.
+    unrated = (batch.total(batch.rated) == 0)[batch.people, 0]
+    liked = batch.only(
+        (batch.stars >= LIKE) | ((batch.stars >= FOND) & (batch.centred > 0)) | unrated
+    )
+    if method not in (Method.BLEND, Method.CONTENT) or not len(liked.films):
+        return named
+    sources, columns = np.unique(liked.films, return_inverse=True)
+    picks = np.unique(np.concatenate(shown))
+    for block in blocks(
+        len(picks), max(CELLS_AT_ONCE // max(len(sources), scores.scorer.catalog.covered), 1)
+    ):
+        some = picks[block]
+        related = likeness(scores.scorer, some, sources) * _raises(
+            scores.scorer, method, some, sources
+        )
+        for person, films in enumerate(shown):
+            own, places = (
+                columns[liked.entries(person)],
+                np.flatnonzero((films >= some[0]) & (films <= some[-1])),
+            )
+            theirs = related[some.searchsorted(films[places])[:, None], own]
+            best = np.argsort(-theirs, axis=1, kind="stable")[:, : len(RELATED)]
+            close = np.take_along_axis(theirs, best, axis=1) >= RELATED[: best.shape[1]]
+            for row, rank in np.argwhere(close).tolist():
+                named[person][places[row]].append(int(sources[own[best[row, rank]]]))
+    return named
+
+
+def _raises(scorer: Scorer, method: Method, picks: Array, sources: Array) -> Array:
+    """Picks × sources: whether liking the source adds to the signals that the pick is scored by."""
+    if method is Method.CONTENT:
+        return links_between(scorer, "content", picks, sources) > 0
+    ease = links_between(scorer, "ease", picks, sources)
+    return np.asarray((ease > 0) | ((ease == 0) & (same_audience(scorer, picks, sources) > 0)))
+
+
+def _worded(scorer: Scorer, film: int, sources: list[int], fans: int, neighbours: int) -> str:
+    parts = [f"Because of {_named(scorer, film, sources)}"] if sources else []
+    if fans and fans >= CONVINCING_SHARE * neighbours:
         parts.append(f"{fans} of {neighbours} like-minded people loved it")
-    if not parts and likes:
-        parts.append(f"Loved by {likes:,} {'person' if likes == 1 else 'people'} on MovieLens")
-    return "; ".join(parts) or "Few have rated it, and none of your films speaks for it"
+    return "; ".join(parts) or _reputation(scorer, film)
+
+
+def _named(scorer: Scorer, film: int, sources: list[int]) -> str:
+    titles = [scorer.catalog.titles[source] for source in sources]
+    asides = [_shared(scorer, film, source) for source in sources]
+    if len(set(asides)) == 1:
+        return " and ".join(titles) + asides[0]
+    return " and ".join(map(str.__add__, titles, asides))
+
+
+def _shared(scorer: Scorer, film: int, source: int) -> str:
+    numbers = scorer.descriptors.series.numbers
+    if numbers[film] >= 0 and numbers[film] == numbers[source]:
+        return " (same series)"
+    for role, words in SHARED.items():
+        if names := shared_names(scorer, role, film, source):
+            return f" ({words} {' and '.join(names[: 2 if role == 'directors' else 1])})"
+    return ""
+
+
+def _reputation(scorer: Scorer, film: int) -> str:
+    catalog, stats = scorer.catalog, scorer.model.base.stats
+    if catalog.votes[film] >= CONVINCING_VOTES and catalog.imdb_ratings[film] >= CONVINCING_RATING:
+        return f"Rated {catalog.imdb_ratings[film]:.1f} on IMDb by {catalog.votes[film]:,} people"
+    if film < catalog.covered and stats.likes[film] >= CONVINCING_LIKES:
+        return f"Loved by {count(int(stats.likes[film]), 'person', 'people')} on MovieLens"
+    return "No one film of yours speaks for it"

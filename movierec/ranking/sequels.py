@@ -12,21 +12,37 @@ from movierec.catalog.series import Series
 # A series has at most two of the first ten places, and one more of each fifteen after them.
 FREE_PLACES, FIRST_GAP, LATER_GAP = 2, 10, 15
 CROWDED_PLACES = 100
+NUDGE = 1e-7
 
 
-def in_series_order(films: Array, series: Series, allowed: Array, top: int | None) -> Array:
-    """The `top` of the ranked films, each sequel below its first film if that is allowed too."""
-    places = np.where(allowed, len(films), -1)
-    places[films] = np.arange(len(films))
-    firsts = series.firsts[films]
-    behind = np.where((firsts >= 0) & (firsts != films), places[firsts] + 0.5, -1)
-    ordered = films[np.argsort(np.maximum(places[films], behind), kind="stable")]
-    spaced = list(islice(_spaced(series.numbers[ordered[:CROWDED_PLACES]].tolist()), top))
-    return np.concatenate([ordered[spaced], ordered[CROWDED_PLACES:top]])
+class SeriesOrder:
+    """For the films of one pool. Arguments and results are in the pool's own positions."""
+
+    def __init__(self, series: Series, pool: Array) -> None:
+        self._numbers = series.numbers[pool]
+        members = np.flatnonzero(self._numbers >= 0)
+        self._latest_first = members[
+            np.lexsort((-series.places[pool[members]], self._numbers[members]))
+        ]
+
+    def raised(self, scores: Array, allowed: Array) -> Array:
+        """The scores, with each allowed film lifted just above the best of those that follow it."""
+        members = self._latest_first[allowed[self._latest_first]]
+        raised = scores.astype(np.float64)
+        # Each series lies wholly above the last, so that one running maximum serves them all.
+        floors = self._numbers[members] * (np.ptp(raised) + 1)
+        nudges = NUDGE * np.arange(len(members))
+        best = np.maximum.accumulate(raised[members] + floors - nudges) - floors + nudges
+        raised[members] = best
+        return raised
+
+    def spaced(self, ranked: Array, top: int | None) -> Array:
+        """The `top` of the ranked films, where a film waits while its series has had its share."""
+        places = list(islice(_spaced(self._numbers[ranked[:CROWDED_PLACES]].tolist()), top))
+        return np.concatenate([ranked[places], ranked[CROWDED_PLACES:top]])
 
 
 def _spaced(numbers: list[int]) -> Iterator[int]:
-    """The places in a new order, in which a film waits while its series has had its share."""
     waiting = list(range(len(numbers)))
     shown: Counter[int] = Counter()
 

@@ -6,21 +6,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
-from movierec.arrays import Array, SparseRows, coarse, top_columns
+from movierec.arrays import Array, SparseRows, blocks, coarse, lookup, top_columns
 from movierec.parallel import in_parallel
 
 BLOCK = 256
-
-
-def blocks(size: int, step: int = BLOCK) -> list[slice]:
-    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
-
-
-def as_scipy(rows: SparseRows, values: Array | None = None) -> sparse.csr_array:
-    # SciPy would widen every column number to match 64-bit starts.
-    starts, values = rows.starts.astype(np.int32), rows.values if values is None else values
-    parts = values.astype(np.float32, copy=False), rows.columns, starts
-    return sparse.csr_array(parts, (len(rows), rows.width))
 
 
 def strongest_links(
@@ -30,16 +19,16 @@ def strongest_links(
 
     `block_of` gives the dense weights from a slice of the sources to all the targets.
     """
+    selves = lookup(targets, sources)
 
     def prune(block: slice) -> tuple[Array, Array]:
-        weights = block_of(block)
-        weights[sources[block, None] == targets] = 0
+        weights, own = block_of(block), selves[block]
+        weights[np.flatnonzero(own >= 0), own[own >= 0]] = 0
         best = top_columns(np.abs(weights), k)
         return targets[best].astype(np.int32), np.take_along_axis(weights, best, axis=1)
 
-    columns, weights = map(
-        np.concatenate, zip(*in_parallel(prune, blocks(len(sources))), strict=True)
-    )
+    pruned = in_parallel(prune, blocks(len(sources), BLOCK))
+    columns, weights = map(np.concatenate, zip(*pruned, strict=True))
     rows = np.repeat(sources.astype(np.int32), columns.shape[1])
     return sparse.csr_array((weights.ravel(), (rows, columns.ravel())), (size, size), np.float32)
 

@@ -1,10 +1,11 @@
 """From a data set to a model.
 
-The final adjustment must learn how far to trust each expert about a stranger. So the experts are
-first fitted without some people, who are then the adjustment's examples.
+A ranker must learn how far to trust each base model about a stranger. So the base models are
+first fitted without some people, whose out-of-fold candidates are then the rankers' examples.
 """
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection
 from functools import partial
 from math import ceil
 
@@ -17,17 +18,22 @@ from movierec.config import Config
 from movierec.datasets.dataset import Dataset, Ratings
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
-from movierec.models.model import Model, Origin
-from movierec.models.signals import BLEND_SIGNALS, RBM_SIGNALS
-from movierec.profiles.history import histories_of
-from movierec.training.cuts import Cut, Situation, cut, practice_cut
-from movierec.training.experts import LIMITS, ExpertFitter, Limits, Tuning
+from movierec.models.descriptors import describe
+from movierec.models.model import Model, Origin, packaged
+from movierec.models.placement import item_features
+from movierec.models.scorer import Scorer
+from movierec.profiles.history import History, histories_of
+from movierec.training.base import BaseFitter
+from movierec.training.candidates import Shortlists, returning_shortlists, shortlists, star_errors
 from movierec.training.ranker import fit_ranker
-from movierec.training.rehearsal import Rehearsal, join, rehearse
+from movierec.training.recipes import RECIPES
+from movierec.training.splits import Situation, Split, returning_splits, split, training_split
 
-FOLDS, FOLD_PEOPLE, ENOUGH_PEOPLE = 5, 2000, 1000
-CUTS_A_FOLD, CUTS_A_PERSON, TUNING_CUTS = 4000, 32, 500
-BLEND_UNITS = 96
+FOLDS, FOLD_PEOPLE = 5, 2000
+# With fewer held out than this, the packaged rankers do better than any that the data can teach.
+ENOUGH_PEOPLE, ENOUGH_RETURNING = 1000, 100
+SPLITS_A_FOLD, SPLITS_A_PERSON, TUNING_SPLITS = 4000, 32, 500
+RANGE = 0.8
 # Below this share of the ratings, fitting again with the held-out people is not worth the wait.
 NEGLIGIBLE = 0.1
 
@@ -38,72 +44,127 @@ class Training:
     def __init__(
         self,
         dataset: Dataset,
-        details: Catalog,
+        catalog: Catalog,
         config: Config,
         seed: int,
         report: Report = quietly,
-        limits: Limits = LIMITS,
+        borrow: bool = True,
     ) -> None:
-        self._rng, self._report = np.random.default_rng(seed), report
-        self._new_fitter = partial(ExpertFitter, details=details, config=config, limits=limits)
+        """Without `borrow`, the model learns every ranker that it can, however few its people."""
+        self._rng, self._report, self._borrow = np.random.default_rng(seed), report, borrow
+        self._new_fitter = partial(BaseFitter, catalog=catalog, config=config)
+        counts = np.pad(dataset.listing.counts, (0, len(catalog) - catalog.covered))
+        self._catalog = replace(catalog, counts=counts)
+        self.descriptors = describe(self._catalog)
         folds = _folds(dataset.ratings, self._rng)
+        learned = {"rbm", "blend"} if folds.shape[1] >= ENOUGH_PEOPLE or not borrow else set()
+        if catalog.votes.any() and _returning_people(dataset, folds) >= ENOUGH_RETURNING:
+            learned.add("returning")
+        folds = folds[: ceil(ENOUGH_PEOPLE / folds.shape[1]) if learned else 1]
+
         report("Film similarity", 0)
         fitter = self._new_fitter(dataset)
         report("Film similarity", 1)
-        repeats = min(ceil(CUTS_A_FOLD / folds.shape[1]), CUTS_A_PERSON)
-        rehearsals = self._rehearse(fitter, dataset.ratings, folds, repeats)
-        self.rehearsal = join(rehearsals, folds.size * repeats)
-
-        report("Final adjustment", 0)
-        blend = fit_ranker(self.rehearsal.blend, BLEND_SIGNALS, BLEND_UNITS, self._rng)
-        report("Final adjustment", 0.7)
-        adjustment = fit_ranker(self.rehearsal.rbm, RBM_SIGNALS, 0, self._rng)
-        report("Final adjustment", 1)
-        experts, spread = self._experts, self.rehearsal.spread()
-        self.model = Model(
-            _origin(dataset), dataset.listing, fitter.features, experts, blend, adjustment, spread
-        )
+        self.examples: dict[str, Shortlists] = {}
+        model, errors = self._hold_out(fitter, dataset, folds, learned)
+        rankers = {}
+        for done, (purpose, examples) in enumerate(self.examples.items()):
+            report("Rankers", done / len(learned))
+            rankers[purpose] = fit_ranker(RECIPES[purpose], examples, self._rng)
+            report("Rankers", (done + 1) / len(learned))
+        low, high = np.quantile(errors, [(1 - RANGE) / 2, (1 + RANGE) / 2]).tolist()
+        self.model = replace(model, rankers=rankers, star_range=(min(low, 0), max(high, 0)))
 
     def extended(self, dataset: Dataset) -> Model:
-        """The model with its experts fitted to all of `dataset`, and the same final adjustment."""
+        """The model with its base models fitted to all of `dataset`, and the same rankers."""
         model = replace(self.model, origin=_origin(dataset), listing=dataset.listing)
-        if self._fitted_ratings >= (1 - NEGLIGIBLE) * len(dataset.ratings.times):
+        if self.model.origin.ratings >= (1 - NEGLIGIBLE) * len(dataset.ratings.times):
             return model
-        report = partial(self._report, "KNNs, ridge and RBM, with everyone")
+        report = partial(self._report, "KNNs, EASE and RBM, with everyone")
         report(0)
         fitter = self._new_fitter(dataset)
-        experts, _ = fitter.fit(dataset.ratings, self.tuning, self._rng, report)
-        return replace(model, features=fitter.features, experts=experts)
+        base, _ = fitter.fit(dataset.ratings, self._penalty, self._rng, report)
+        return replace(model, tagging=fitter.tagging, base=base)
 
-    def _rehearse(
-        self, fitter: ExpertFitter, ratings: Ratings, folds: Array, repeats: int
-    ) -> Iterator[Rehearsal]:
-        """What each fold's experts make of the people they lack."""
+    def scorer(self, model: Model) -> Scorer:
+        """For testing a model of this training."""
+        rankers = packaged().rankers if self._borrow else {"returning": model.rankers["blend"]}
+        features = item_features(model, self._catalog, self.descriptors, tail=False)
+        return Scorer(model, self._catalog, self.descriptors, features, rankers | model.rankers)
+
+    def _hold_out(
+        self, fitter: BaseFitter, dataset: Dataset, folds: Array, learned: Collection[str]
+    ) -> tuple[Model, Array]:
+        """Gather the examples. Gives the last fold's model, and everyone's errors in stars."""
 
         def report(folds_done: int, share: float) -> None:
-            step = "KNNs, ridge and RBM, with people held out"
+            step = "KNNs, EASE and RBM, with people held out"
             self._report(step, (folds_done + share) / len(folds))
 
-        rng = self._rng
-        tried = histories_of(ratings, np.resize(folds[0], TUNING_CUTS))
-        tuning: Tuning | list[Cut] = [cut(history, Situation.UNDATED, rng) for history in tried]
+        rng, ratings = self._rng, dataset.ratings
+        tried = histories_of(ratings, np.resize(folds[0], TUNING_SPLITS))
+        tuning: float | list[Split] = [split(one, Situation.UNDATED, rng) for one in tried]
+        repeats = min(ceil(SPLITS_A_FOLD / folds.shape[1]), SPLITS_A_PERSON)
+        parts: dict[str, list[Shortlists]] = defaultdict(list)
+        errors = []
         for number, fold in enumerate(folds):
-            others = ratings.of(np.setdiff1d(np.arange(len(ratings)), fold))
-            self._experts, self.tuning = fitter.fit(others, tuning, rng, partial(report, number))
-            tuning, self._fitted_ratings = self.tuning, len(others.times)
+            others = dataset.of(np.setdiff1d(np.arange(len(ratings)), fold))
+            base, self._penalty = fitter.fit(others.ratings, tuning, rng, partial(report, number))
+            model = Model(_origin(others), others.listing, fitter.tagging, base, {}, (0, 0))
+            tuning, people = self._penalty, histories_of(ratings, fold)
             del others
-            cuts = [practice_cut(history, rng) for history in histories_of(ratings, fold) * repeats]
-            yield from rehearse(self._experts, cuts, rng)
+            features = item_features(model, self._catalog, self.descriptors, tail=False)
+            scorer = Scorer(model, self._catalog, self.descriptors, features, {})
+            splits = [training_split(history, rng) for history in people * repeats]
+            errors.append(star_errors(scorer, splits[: 2 * TUNING_SPLITS], rng))
+            for purpose in sorted(learned):
+                parts[purpose] += _examples(purpose, scorer, people, splits, rng)
+        for purpose in list(parts):
+            columns = zip(*parts.pop(purpose), strict=True)
+            self.examples[purpose] = Shortlists(*map(np.concatenate, columns))
+        return model, np.concatenate(errors)
+
+
+def may_borrow(dataset: Dataset) -> bool:
+    """Whether the packaged rankers are strangers to all of these people."""
+    return not np.isin(fingerprints(dataset), packaged().people).any()
+
+
+def fingerprints(dataset: Dataset) -> Array:
+    """The time and film of each person's first rating, which no edition of MovieLens changes."""
+    stars = dataset.ratings.stars
+    ids = dataset.listing.movie_ids.astype(np.int64)[stars.columns] % 2**20
+    return np.minimum.reduceat(
+        dataset.ratings.times.astype(np.int64) << 20 | ids, stars.starts[:-1]
+    )
+
+
+def _examples(
+    purpose: str,
+    scorer: Scorer,
+    people: list[History],
+    splits: list[Split],
+    rng: np.random.Generator,
+) -> list[Shortlists]:
+    if purpose == "returning":
+        return returning_shortlists(scorer, RECIPES[purpose], people, rng)
+    # Five weights need few examples.
+    some = splits if RECIPES[purpose].hidden_units else splits[: 2 * TUNING_SPLITS]
+    return shortlists(scorer, RECIPES[purpose], some, rng)
 
 
 def _folds(ratings: Ratings, rng: np.random.Generator) -> Array:
-    """Folds × people. Small data needs everyone as an example; large data needs only one fold."""
+    """Folds × people."""
     people = rng.permutation(np.flatnonzero(ratings.stars.sizes > 1))
     if len(people) < FOLDS:
         raise MovierecError(f"Training needs at least {FOLDS} people with two or more ratings.")
     size = min(len(people) // FOLDS, FOLD_PEOPLE)
-    folds = min(FOLDS, ceil(ENOUGH_PEOPLE / size))
-    return people[: folds * size].reshape(folds, size)
+    return people[: FOLDS * size].reshape(FOLDS, size)
+
+
+def _returning_people(dataset: Dataset, folds: Array) -> int:
+    people = histories_of(dataset.ratings, folds[: ceil(ENOUGH_PEOPLE / folds.shape[1])].ravel())
+    return sum(any(returning_splits(history, dataset.listing.years, 3)) for history in people)
 
 
 def _origin(dataset: Dataset) -> Origin:

@@ -6,22 +6,22 @@ import numpy as np
 from msgspec.structs import replace
 
 from movierec.arrays import Array
-from movierec.models.ranker import Ranker
+from movierec.models.model import Ranker
 from movierec.profiles.history import DISLIKE, LIKE
-from movierec.training.rehearsal import Shortlists
-from movierec.training.tensors import adam, compiled, tf
+from movierec.training.candidates import Shortlists
+from movierec.training.recipes import Recipe
+from movierec.training.tensors import adam, compiled, on_processor, tf
 
-STEPS, PASSES, BATCH, RATE, DECAY = 2000, 8, 56, 0.01, 0.5
+STEPS, PASSES, BATCH, RATE = 2000, 12, 56, 0.01
 # A film known to be disliked competes with the liked ones as this many films would.
 DISLIKE_WEIGHT = 8
 LIKES_COUNTED = 10
 TRAINED = ("direct_weights", "hidden_weights", "hidden_bias", "output_weights")
 
 
-def fit_ranker(
-    lists: Shortlists, signals: tuple[str, ...], units: int, rng: np.random.Generator
-) -> Ranker:
-    start = _untrained(lists.signals, signals, units, rng)
+@on_processor
+def fit_ranker(recipe: Recipe, lists: Shortlists, rng: np.random.Generator) -> Ranker:
+    start, signals = _untrained(recipe, lists.signals, rng), recipe.signals
     variables = {name: tf.Variable(getattr(start, name)) for name in TRAINED}
     ranker, weights = replace(start, **variables), list(variables.values())
 
@@ -33,7 +33,7 @@ def fit_ranker(
 
     useful = np.flatnonzero(likes)
     steps = min(STEPS, PASSES * len(useful) // BATCH)
-    optimizer = adam(weights, RATE, DECAY, steps)
+    optimizer = adam(weights, RATE, recipe.weight_decay, steps)
 
     def step(table: Any, wanted: Any, handicaps: Any) -> None:
         rows = tf.reshape(tf.cast(table, tf.float32), (-1, len(signals)))
@@ -49,14 +49,14 @@ def fit_ranker(
     return replace(start, **{name: variable.numpy() for name, variable in variables.items()})
 
 
-def _untrained(
-    table: Array, signals: tuple[str, ...], units: int, rng: np.random.Generator
-) -> Ranker:
+def _untrained(recipe: Recipe, table: Array, rng: np.random.Generator) -> Ranker:
+    shortlist, signals, units, _ = recipe
     rows = table.reshape(-1, len(signals))
     sample = rows[rng.integers(len(rows), size=40_000)].astype(np.float32)
     # With nothing to learn from, the RBM's order stands.
     direct = 0.3 * np.array([[name == "rbm"] for name in signals], np.float32)
     return Ranker(
+        shortlist,
         signals,
         lowest=sample.min(axis=0),
         highest=sample.max(axis=0),

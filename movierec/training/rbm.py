@@ -18,7 +18,7 @@ DROPOUT = 0.3
 SMALLEST_PROBABILITY = 1e-3
 
 
-class Lesson(NamedTuple):
+class RbmBatch(NamedTuple):
     """People × core films."""
 
     own: Array
@@ -92,31 +92,31 @@ class RbmTrainer:
     def result(self) -> Rbm:
         return Rbm(*(coarse(np.asarray(part)) for part in astuple(self._rbm)))
 
-    def contrast(self, lessons: Iterable[Lesson], steps: int, decay: float) -> None:
-        def gradients(lesson: Lesson, seed: Any) -> Rbm:
-            return contrastive_gradients(self._rbm, lesson.own, lesson.peers, seed)
+    def contrast(self, batches: Iterable[RbmBatch], steps: int, decay: float) -> None:
+        def gradients(batch: RbmBatch, seed: Any) -> Rbm:
+            return contrastive_gradients(self._rbm, batch.own, batch.peers, seed)
 
-        self._descend(gradients, lessons, steps, CONTRASTIVE_STEP, decay)
+        self._descend(gradients, batches, steps, CONTRASTIVE_STEP, decay)
 
-    def fine_tune(self, lessons: Iterable[Lesson], steps: int, decay: float) -> None:
+    def fine_tune(self, batches: Iterable[RbmBatch], steps: int, decay: float) -> None:
         rbm = self._rbm
 
-        def gradients(lesson: Lesson, seed: Any) -> Rbm:
+        def gradients(batch: RbmBatch, seed: Any) -> Rbm:
             # Long histories count for more than short ones, but not in proportion.
-            wanted = lesson.wanted * tf.math.rsqrt(tf.reduce_sum(lesson.wanted, 1, True) + 1e-6)
+            wanted = batch.wanted * tf.math.rsqrt(tf.reduce_sum(batch.wanted, 1, True) + 1e-6)
             with tf.GradientTape() as tape:
-                hidden = rbm.hidden(lesson.own, lesson.peers, tf)
+                hidden = rbm.hidden(batch.own, batch.peers, tf)
                 hidden = tf.nn.experimental.stateless_dropout(hidden, DROPOUT, seed)
-                logits = tf.where(lesson.seen, -30.0, rbm.own_logits(hidden, tf))
+                logits = tf.where(batch.seen, -30.0, rbm.own_logits(hidden, tf))
                 loss = -tf.reduce_mean(tf.reduce_sum(wanted * tf.nn.log_softmax(logits), 1))
             return Rbm(*tape.gradient(loss, astuple(rbm), unconnected_gradients="zero"))
 
-        self._descend(gradients, lessons, steps, 1, decay)
+        self._descend(gradients, batches, steps, 1, decay)
 
     def _descend(
         self,
-        gradients: Callable[[Lesson, Any], Rbm],
-        lessons: Iterable[Lesson],
+        gradients: Callable[[RbmBatch, Any], Rbm],
+        batches: Iterable[RbmBatch],
         steps: int,
         pace: float,
         decay: float,
@@ -133,11 +133,11 @@ class RbmTrainer:
             peer_side: adam(peer_side(rbm), rate * PEER_STEP, decay / PEER_STEP, steps),
         }
 
-        def step(lesson: Lesson, seed: Any) -> None:
-            found = gradients(lesson, seed)
+        def step(batch: RbmBatch, seed: Any) -> None:
+            found = gradients(batch, seed)
             for side, optimizer in optimizers.items():
                 optimizer.apply(side(found), side(rbm))
 
         step = compiled(step)
-        for lesson in lessons:
-            step(lesson, self._rng.integers(2**31, size=2))
+        for batch in batches:
+            step(batch, self._rng.integers(2**31, size=2))

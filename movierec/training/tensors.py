@@ -1,25 +1,27 @@
-"""TensorFlow, started quietly and set to give the same result every time."""
+"""TensorFlow, started quietly and kept on the processor, where a seed gives one result."""
 
 import os
 import sys
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
+from unittest.mock import patch
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 
 def _start() -> Any:
-    os.environ["TF_CPP_MIN_LOG_LEVEL"] = "3"
-    # Its native code writes to the descriptor before it reads that setting.
+    # Its native code writes to the descriptor before it reads any setting.
     sys.stderr.flush()
     stderr = os.dup(2)
     try:
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        with open(os.devnull, "wb") as nowhere, patch.dict(os.environ, TF_CPP_MIN_LOG_LEVEL="3"):  # noqa: PTH123
             os.dup2(nowhere.fileno(), 2)
             import tensorflow
 
-            tensorflow.get_logger().setLevel("ERROR")
-            tensorflow.config.set_visible_devices([], "GPU")
-            tensorflow.config.experimental.enable_op_determinism()
-            tensorflow.matmul([[1.0]], [[1.0]])
+            with tensorflow.device("CPU"):
+                tensorflow.matmul([[1.0]], [[1.0]])
     finally:
         os.dup2(stderr, 2)
         os.close(stderr)
@@ -27,6 +29,17 @@ def _start() -> Any:
 
 
 tf = _start()
+
+
+def on_processor(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Whatever GPUs the calling program has are left alone."""
+
+    @wraps(function)
+    def confined(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        with tf.device("CPU"):
+            return function(*arguments, **keywords)
+
+    return confined
 
 
 def adam(variables: Sequence[Any], rate: float, decay: float, steps: int) -> Any:

@@ -5,20 +5,20 @@ The floors lie a few percent under what was measured, to allow for rounding on o
 
 import numpy as np
 import pytest
+from movierec.models.opinions import Opinions
 
 from movierec.arrays import top_k
 from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.evaluation.metrics import Marks
 from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, predicted, unseen
-from movierec.models.methods import Method
+from movierec.models.batch import Tastes
+from movierec.models.blend import Method
 from movierec.models.model import MODEL, Scorer
-from movierec.models.opinions import Opinions
-from movierec.models.tastes import Tastes
 from movierec.ranking.lists import Lists, Ordering
 from movierec.storage import archive
-from movierec.training.cuts import Situation, cut
 from movierec.training.pipeline import Training
+from movierec.training.splits import Situation, cut
 
 
 @pytest.fixture(scope="module")

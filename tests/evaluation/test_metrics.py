@@ -4,7 +4,7 @@ import pytest
 from movierec.evaluation.metrics import results
 from movierec.evaluation.trial import Answer, hold_out
 from movierec.profiles.history import History
-from movierec.training.cuts import Cut, Situation, cut
+from movierec.training.splits import Cut, Situation, cut
 
 
 def history(ratings, times=None):

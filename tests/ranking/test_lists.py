@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from movierec.api.answers import Request, lists_together
 from movierec.arrays import top_k
-from movierec.models.methods import Method
+from movierec.models.blend import Method
 from movierec.profiles.history import History, history_of
 from movierec.ranking.filters import Filters
 

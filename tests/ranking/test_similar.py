@@ -2,6 +2,9 @@ import csv
 
 import numpy as np
 import pytest
+from movierec.ranking.similar.crowd import Spreads
+from movierec.ranking.similar.methods import Library, Method
+from movierec.training.features import build_features
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity, sigmoid_kernel
 
@@ -13,10 +16,7 @@ from movierec.datasets.omdb import read_omdb
 from movierec.datasets.tally import Tally
 from movierec.errors import MovierecError
 from movierec.home import STARTER_DATA, Home
-from movierec.ranking.similar.crowd import Spreads
-from movierec.ranking.similar.methods import Library, Method
 from movierec.storage import mapped
-from movierec.training.features import build_features
 from tests.datasets.planted import write_folder
 
 

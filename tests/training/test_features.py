@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from movierec.training.features import build_features, content_matrix
 from msgspec.structs import replace
 
 from movierec.catalog.films import Catalog
 from movierec.catalog.terms import Terms
 from movierec.datasets.movielens import read_movielens
 from movierec.training import features as builder
-from movierec.training.features import build_features, content_matrix
 from tests.datasets.planted import MOVIELENS, write_folder
 
 

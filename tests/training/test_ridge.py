@@ -1,11 +1,11 @@
 import numpy as np
+from movierec.training.ridge import DROPOUT_ODDS, Ridge
+from movierec.training.space import core_preferences
 from scipy import sparse
 
 from movierec.arrays import SparseRows
-from movierec.models.tastes import preference
+from movierec.models.batch import preference
 from movierec.training.matrices import as_scipy
-from movierec.training.ridge import DROPOUT_ODDS, Ridge
-from movierec.training.space import core_preferences
 
 
 def test_each_column_is_the_regression_of_one_film_on_the_others():

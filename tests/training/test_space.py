@@ -2,13 +2,13 @@
 
 import numpy as np
 import pytest
+from movierec.training.crowd import fit_crowd
+from movierec.training.space import Space, core_preferences
 
 from movierec.arrays import unit_rows
 from movierec.config import RbmSettings
 from movierec.datasets.movielens import read_movielens
-from movierec.training.crowd import fit_crowd
 from movierec.training.rbm import RbmTrainer
-from movierec.training.space import Space, core_preferences
 from tests.groups import write_groups
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from movierec.arrays import Array, SparseRows, lookup
 from movierec.datasets.dataset import Ratings
-from movierec.models.tastes import preference
+from movierec.models.batch import preference
 from movierec.training.matrices import stored, strongest_links
 
 WINDOW, BACKWARD = 24, 0.4
@@ -12,7 +12,7 @@ WINDOW, BACKWARD = 24, 0.4
 SOURCE_POWER, TARGET_POWER, COUNT_PRIOR = 0.7, 0.3, 3
 
 
-def fit_follows(ratings: Ratings, core: Array, k: int, rng: np.random.Generator) -> SparseRows:
+def fit_transitions(ratings: Ratings, core: Array, k: int, rng: np.random.Generator) -> SparseRows:
     stars = ratings.stars
     films = lookup(core, stars.columns)
     entries = rng.permutation(np.flatnonzero((films >= 0) & (ratings.times > 0)))

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from movierec.arrays import Array, SparseRows, top_columns, top_k
-from movierec.models.tastes import preference
+from movierec.arrays import Array, SparseRows, blocks, top_columns, top_k
+from movierec.models.batch import preference
 from movierec.parallel import in_parallel
 from movierec.profiles.history import LIKE
-from movierec.training.cuts import Cut, dense_stars
-from movierec.training.matrices import blocks, stored, strongest_links
+from movierec.training.matrices import BLOCK, stored, strongest_links
+from movierec.training.splits import Split, dense_stars
 
 PENALTIES = [25 * 2**doublings for doublings in range(10)]
 # Beside the flat penalty, each film has this share of its own total: dropout, in closed form.
@@ -20,22 +20,24 @@ TRIAL_FILMS, TRIAL_DEPTH = 1500, 50
 PANELS = 6
 
 
-class Ridge:
+class Ease:
     """Holds the one films × films matrix of training, for the core films alone."""
 
     def __init__(self, preferences: sparse.csr_array, core: Array, films: int) -> None:
-        self._core, self._size, self._gram = core, films, _gram(preferences)
+        self._core, self._size, self._gram = core, films, gram_matrix(preferences)
 
-    def best_penalty(self, cuts: list[Cut]) -> float:
+    def best_penalty(self, splits: list[Split]) -> float:
         """The penalty that best finds held-out people's hidden likes among the best-known films."""
         known = np.sort(top_k(self._gram.diagonal(), TRIAL_FILMS))
         gram, films = self._gram[np.ix_(known, known)], self._core[known]
-        shown = dense_stars([cut.shown for cut in cuts], films)
-        liked = dense_stars([cut.hidden for cut in cuts], films) >= LIKE
+        shown = dense_stars([split.shown for split in splits], films)
+        liked = dense_stars([split.hidden for split in splits], films) >= LIKE
         rows = np.where(shown > 0, preference(shown), 0)
 
         def recall(penalty: float) -> float:
-            scores = rows @ _weights(_inverse(gram.copy(), penalty), slice(0, len(gram)))
+            scores = rows @ ease_weights(
+                regularised_inverse(gram.copy(), penalty, DROPOUT_ODDS), slice(0, len(gram))
+            )
             best = top_columns(np.where(shown > 0, -np.inf, scores), TRIAL_DEPTH)
             found = np.take_along_axis(liked, best, axis=1).sum(axis=1)
             return float(np.mean(found / liked.sum(axis=1).clip(1, TRIAL_DEPTH)))
@@ -46,13 +48,13 @@ class Ridge:
 
     def links(self, penalty: float, k: int) -> SparseRows:
         """Each film's k largest weights. This uses up the Gram matrix."""
-        inverse, core = _inverse(self._gram, penalty), self._core
+        inverse, core = regularised_inverse(self._gram, penalty, DROPOUT_ODDS), self._core
         return stored(
-            strongest_links(lambda rows: _weights(inverse, rows), core, core, k, self._size)
+            strongest_links(lambda rows: ease_weights(inverse, rows), core, core, k, self._size)
         )
 
 
-def _gram(preferences: sparse.csr_array) -> Array:
+def gram_matrix(preferences: sparse.csr_array) -> Array:
     """Cholesky reads only the lower triangle, so little more than that is filled."""
     by_film, size = preferences.T.tocsr(), preferences.shape[1]
     gram = np.zeros((size, size), np.float32)
@@ -61,20 +63,20 @@ def _gram(preferences: sparse.csr_array) -> Array:
         gram[rows, columns] = (by_film[rows] @ panel).toarray()
 
     for columns in blocks(size, -(-size // PANELS)):
-        below = [rows for rows in blocks(size) if rows.stop > columns.start]
+        below = [rows for rows in blocks(size, BLOCK) if rows.stop > columns.start]
         list(in_parallel(partial(fill, columns, preferences[:, columns]), below))
     return gram
 
 
-def _inverse(gram: Array, penalty: float) -> Array:
+def regularised_inverse(gram: Array, penalty: float, dropout_odds: float = 0) -> Array:
     """In place. Only the lower triangle of the result is filled."""
-    np.fill_diagonal(gram, (1 + DROPOUT_ODDS) * gram.diagonal() + penalty)
+    np.fill_diagonal(gram, (1 + dropout_odds) * gram.diagonal() + penalty)
     factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
     inverse: Array = lapack.spotri(factor, overwrite_c=True)[0].T
     return inverse
 
 
-def _weights(inverse: Array, rows: slice) -> Array:
+def ease_weights(inverse: Array, rows: slice) -> Array:
     """From some films to all. A film's weight on itself is meaningless."""
     weights: Array = (inverse[rows] + inverse[:, rows].T) / -inverse.diagonal()
     return weights

@@ -1,1 +1,0 @@
-"""Films like a given one. One film is compared with the rest; no matrix of pairs exists."""
