@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from math import inf
 from pathlib import Path
 from typing import BinaryIO, cast
@@ -24,11 +24,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         path.parent.mkdir(parents=True, exist_ok=True)
         # A private file stays private. Its owner is never shut out, or a cache could not mend.
         mode = path.stat().st_mode & 0o777 | 0o600 if path.exists() else None
-        with atomic_save(str(path), part_file=partial.name, file_perms=mode) as file:
-            yield cast("BinaryIO", file)
+        # If the disk fills at the last flush, boltons neither closes nor removes its file.
+        saver = atomic_save(str(path), part_file=partial.name, file_perms=mode)
+        with ExitStack() as closing, saver as file:
+            yield closing.enter_context(cast("BinaryIO", file))
     except OSError as error:
         with suppress(OSError):
-            partial.unlink()  # boltons leaves it if the disk fills at the last flush
+            partial.unlink()
         raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
     _sweep(path.parent, ABANDONED)
 

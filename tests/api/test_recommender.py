@@ -14,7 +14,7 @@ from movierec.cli.output import respelt
 from movierec.cli.tables import LAST_COLUMNS, PICK_COLUMNS
 from tests.support import MINE, ROOT, read_csv
 
-# Heat and Toy Story under invented facts, a well-known new film, an obscure one and a series.
+# Heat and Toy Story under invented facts, a well-known new film, an obscure and a future one.
 IMDB = {
     "title.basics": """\
 tconst|titleType|primaryTitle|originalTitle|isAdult|startYear|endYear|runtimeMinutes|genres
@@ -24,6 +24,7 @@ tt0116282|movie|Fargo|Fargo|0|1996|\\N|103|Crime
 tt0078748|movie|Alien|Alien|0|1979|\\N|104|Horror
 tt90000001|movie|Glass Orchard|Glass Orchard|0|2021|\\N|105|Crime
 tt90000002|movie|Salt Lantern|Salt Lantern|0|2022|\\N|106|Crime
+tt90000003|movie|Far Off|Far Off|0|2099|\\N|107|Crime
 """,
     "title.ratings": """tconst|averageRating|numVotes
 tt0113277|8.0|9000
@@ -144,8 +145,10 @@ def test_the_long_tail_is_listed_only_where_it_is_named(recommender):
     assert (row.status, row.movie_id, row.imdb_id) == ("rated", None, "tt90000002")
 
 
-def test_a_series_in_among_is_not_dropped_in_silence(recommender):
-    picks = recommender.recommend(like="id:6", among=pd.DataFrame({"movieId": [1, 7502]}))
+def test_an_unreleased_film_in_among_is_not_dropped_in_silence(recommender):
+    picks = recommender.recommend(
+        like="id:6", among=pd.DataFrame({"imdb_id": ["tt0114709", "tt90000003"]})
+    )
     assert titles(picks) == {"Toy Story"}
     assert "1 title left out, since series" in picks.notes[-1]
 
