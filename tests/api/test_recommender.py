@@ -145,6 +145,17 @@ def test_the_long_tail_is_listed_only_where_it_is_named(recommender):
     assert (row.status, row.movie_id, row.imdb_id) == ("rated", None, "tt90000002")
 
 
+def test_a_film_of_the_long_tail_is_ranked_from_a_watchlist_or_among(recommender):
+    mine = pd.DataFrame({"imdb_id": ["tt0113277"], "status": ["rated"], "rating": [4.5]})
+    tail = pd.DataFrame({"imdb_id": ["tt90000002"], "status": ["watchlist"]})
+    assert titles(recommender.recommend(mine, director="Bo Two")) == {"Alien", "Glass Orchard"}
+    assert titles(recommender.recommend(mine, among=tail)) == {"Salt Lantern"}
+    picks = recommender.recommend(pd.concat([mine, tail]), director="Bo Two", save=True)
+    assert [pick.title for pick in picks if pick.watchlist] == ["Salt Lantern"]
+    assert [row["title"] for row in read_csv(picks.saved)] == [pick.title for pick in picks]
+    assert recommender.explain("tt90000002", mine).rank
+
+
 def test_an_unreleased_film_in_among_is_not_dropped_in_silence(recommender):
     picks = recommender.recommend(
         like="id:6", among=pd.DataFrame({"imdb_id": ["tt0114709", "tt90000003"]})
