@@ -1,10 +1,10 @@
 """Films you will love, from the ratings you already have. Start with `Recommender`."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from movierec.errors import MovierecError, UsageError
 
+TYPE_CHECKING = False  # `typing` is slow to load, and Ctrl-C is not yet handled
 if TYPE_CHECKING:
     from movierec.api.recommender import Recommender
 

@@ -5,6 +5,10 @@ Errors and notes give their advice in Python, between backticks: `scale=`, `scal
 --scale 10, --per-user, `movierec train` and `movierec ingest --imdb PATH`.
 """
 
+from collections.abc import Sequence
+
+MOST_NAMED = 9
+
 
 class MovierecError(Exception):
     """The message says what is wrong and what to do next."""
@@ -17,3 +21,9 @@ class UsageError(MovierecError):
 def count(number: int, noun: str, plural: str = "") -> str:
     """For messages: "1 film", "2,000 films"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def enumerated(names: Sequence[str], most: int = MOST_NAMED) -> str:
+    """For messages: "A", "A, B and C", "A, B and 20 more"."""
+    *first, last = names if len(names) <= most else [*names[:most], f"{len(names) - most:,} more"]
+    return f"{', '.join(first)} and {last}" if first else last

@@ -19,13 +19,15 @@ from movierec.api.rows import (
     imdb_id,
 )
 from movierec.arrays import Array
-from movierec.errors import MovierecError, count
+from movierec.catalog.films import Catalog
+from movierec.errors import MovierecError, count, enumerated
 from movierec.models.batch import batches
 from movierec.models.blend import Method
 from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
-from movierec.ranking.filters import Candidates, Filters, Mask, sift
+from movierec.ranking.filters import UNFIT, Candidates, Filters, Mask, sift
 from movierec.ranking.lists import Lists, Ordering
+from movierec.ranking.reasons import Reason
 from movierec.ranking.similar import Measure, knows_little, measurable, similar
 from movierec.workspace import Workspace
 
@@ -51,14 +53,15 @@ def lists_together(
     workspace: Workspace,
     people: Sequence[History],
     request: Request,
+    notes: Notes,
     among: Array | None = None,
     also: Array = NO_FILMS,
 ) -> Lists:
     """For a person, followed by any friends. The watchlist that counts is the first person's."""
     named = np.concatenate([people[0].watchlist, also])
     candidates = Candidates(workspace.catalog, request.filters, among, named)
-    masks = [*candidates.masks(), *candidates.personal_masks(people[0])]
-    allowed = sift(len(candidates.pool), [*masks, *map(candidates.unseen, people[1:])])
+    personal = [*candidates.personal_masks(people[0]), *map(candidates.unseen, people[1:])]
+    allowed = _allowed(candidates, personal, notes)
     everyone = np.tile(allowed, (len(people), 1))
     return Lists(
         workspace.scorer, people, candidates.pool, everyone, request.ordering(among is None)
@@ -67,13 +70,18 @@ def lists_together(
 
 def picks_together(lists: Lists, films: Array, friends: Sequence[str]) -> list[Pick]:
     """`friends` name the people of the batch after the first."""
-    [rows] = _pick_fields(lists, [films])
+    reasons = lists.reasons([films] * (len(friends) + 1))
     if not friends:
-        return [Pick(**fields) for fields in rows]
-    theirs = _rounded([lists.stars(friend + 1, films) for friend in range(len(friends))])
+        return [Pick(**fields) for fields in _pick_fields(lists, 0, films, reasons[0])]
+    names = ["you", *friends]
+    stars = _rounded([lists.stars(person, films) for person in range(len(names))])
+    shared = [
+        _shared_reason(lists.catalog, names, *film)
+        for film in zip(zip(*reasons, strict=True), stars, strict=True)
+    ]
     return [
-        GroupPick(**fields, friend_ratings=dict(zip(friends, stars, strict=True)))
-        for fields, stars in zip(rows, theirs, strict=True)
+        GroupPick(**fields, friend_ratings=dict(zip(friends, theirs, strict=True)))
+        for fields, (_, *theirs) in zip(_pick_fields(lists, 0, films, shared), stars, strict=True)
     ]
 
 
@@ -91,7 +99,7 @@ def picks_per_user(
     wished = np.concatenate([history.watchlist for history in histories])
     candidates = Candidates(workspace.catalog, request.filters, listed, wished)
     pool, ordering = candidates.pool, request.ordering(among is None)
-    shared = Mask("", sift(len(pool), candidates.masks()))
+    shared = Mask("", _allowed(candidates, [], notes))
 
     def own(name: str) -> Mask:
         if isinstance(among, dict):
@@ -110,8 +118,11 @@ def picks_per_user(
                 failures[name] = str(error)
         lists = Lists(scorer, histories[batch], pool, allowed, ordering)
         shown = [lists.ranked(person, request.top) for person in range(len(allowed))]
-        people = zip(map(_as_typed, names[batch]), _pick_fields(lists, shown), strict=True)
-        return [UserPick(**row, user_id=user) for user, rows in people for row in rows], failures
+        return [
+            UserPick(**fields, user_id=_as_typed(names[batch][person]))
+            for person, reasons in enumerate(lists.reasons(shown))
+            for fields in _pick_fields(lists, person, shown[person], reasons)
+        ], failures
 
     picks: list[UserPick] = []
     failures: dict[str, str] = {}
@@ -139,10 +150,11 @@ def explanation(
     catalog = workspace.catalog
     itself = catalog.originals[history.films] == catalog.originals[film]
     rest = history.only(~itself) if itself.any() else history
-    lists = lists_together(workspace, [rest], Request(filters), also=np.array([film]))
+    alone = np.array([film])
+    lists = lists_together(workspace, [rest], Request(filters), notes, also=alone)
     ranked = lists.ranked(0)
     places = np.flatnonzero(ranked == catalog.originals[film])
-    [[fields]] = _pick_fields(lists, [np.array([film])])
+    [fields] = _pick_fields(lists, 0, alone, lists.reasons([alone])[0])
     fields["rank"] = int(places[0]) + 1 if len(places) and not itself.any() else None
     given = history.stars[itself & history.rated]
 
@@ -178,9 +190,9 @@ def similar_films(
     notes: Notes,
 ) -> list[SimilarFilm]:
     catalog, scorer, pool = workspace.catalog, workspace.scorer, candidates.pool
-    if candidates.listed and (lacking := np.count_nonzero(~measurable(scorer, method, pool))):
-        notes.add(f"`method={method}` has no data for {count(int(lacking), 'film')} of `among=`.")
-    allowed = sift(len(pool), [*candidates.masks(), *candidates.personal_masks(history)])
+    allowed = _allowed(candidates, [*candidates.personal_masks(history)], notes)
+    if candidates.listed and len(lacking := pool[allowed & ~measurable(scorer, method, pool)]):
+        notes.add(f"`method={method}` has no data for {_listed(catalog, lacking)}.")
     found = similar(scorer, film, method, pool[allowed], top)
     if method is Measure.BLEND and knows_little(scorer, film):
         notes.add(
@@ -202,27 +214,60 @@ def similar_films(
     ]
 
 
-def _pick_fields(lists: Lists, shown: Sequence[Array]) -> Iterator[list[dict[str, Any]]]:
-    """For each person, the fields of a `Pick` for each of their films."""
-    catalog = lists.catalog
-    for person, (films, reasons) in enumerate(zip(shown, lists.reasons(shown), strict=True)):
-        numbers = lists.estimates(person, films)._asdict()
-        numbers["rating_low"], numbers["rating_high"] = lists.star_range(person, films)
-        wished = set(catalog.originals[lists.histories[person].watchlist].tolist())
-        rows = zip(films.tolist(), _rounded([*numbers.values()]), reasons, strict=True)
-        yield [
-            {
-                "rank": rank,
-                **film_fields(catalog, film),
-                **dict(zip(numbers, values, strict=True)),
-                "watchlist": catalog.originals[film] in wished,
-                "reason": reason.text,
-                "because_imdb_ids": [
-                    its for source in reason.films if (its := imdb_id(catalog.imdb_ids[source]))
-                ],
-            }
-            for rank, (film, values, reason) in enumerate(rows, 1)
-        ]
+def _allowed(candidates: Candidates, personal: Sequence[Mask], notes: Notes) -> Array:
+    """Which films of the pool pass. Of a list that someone gave, those that fail are named."""
+    masks, left = [*candidates.masks(), *personal], np.ones(len(candidates.pool), bool)
+    allowed = sift(len(left), masks)
+    for name, passes in masks if candidates.listed else ():
+        if len(lost := candidates.pool[left & ~passes]):
+            notes.add(f"Not ranked after {name or UNFIT}: {_listed(candidates.catalog, lost)}.")
+        left &= passes
+    return allowed
+
+
+def _listed(catalog: Catalog, films: Array) -> str:
+    return enumerated([*map(catalog.label, films.tolist())])
+
+
+def _shared_reason(
+    catalog: Catalog, names: Sequence[str], reasons: Sequence[Reason], stars: Sequence[float]
+) -> Reason:
+    """Each person's most telling film. For those who have none, their stars speak."""
+    people: dict[int | None, list[int]] = {}
+    for person, reason in enumerate(reasons):
+        people.setdefault(next(iter(reason.films), None), []).append(person)
+
+    def who(film: int | None) -> str:
+        some = [names[person] for person in people[film]]
+        return "all of you" if len(some) == len(names) else enumerated(some, len(some))
+
+    films = [film for film in people if film is not None]
+    named = [f"{catalog.titles[film]} (for {who(film)})" for film in films]
+    parts = [f"Because of {enumerated(named, len(named))}"] if named else []
+    if None in people:
+        least = min(stars[person] for person in people[None])
+        more = " or more" * (len(people[None]) > 1)
+        parts.append(f"{least:.1f} stars{more} expected from {who(None)}")
+    return Reason("; ".join(parts), films)
+
+
+def _pick_fields(
+    lists: Lists, person: int, films: Array, reasons: Sequence[Reason]
+) -> Iterator[dict[str, Any]]:
+    """The fields of a `Pick` for each film."""
+    catalog, numbers = lists.catalog, lists.estimates(person, films)._asdict()
+    numbers["rating_low"], numbers["rating_high"] = lists.star_range(person, films)
+    wished = set(catalog.originals[lists.histories[person].watchlist].tolist())
+    rows = zip(films.tolist(), _rounded([*numbers.values()]), reasons, strict=True)
+    for rank, (film, values, reason) in enumerate(rows, 1):
+        yield {
+            "rank": rank,
+            **film_fields(catalog, film),
+            **dict(zip(numbers, values, strict=True)),
+            "watchlist": catalog.originals[film] in wished,
+            "reason": reason.text,
+            "because_imdb_ids": [*filter(None, map(imdb_id, catalog.imdb_ids[reason.films]))],
+        }
 
 
 def _rounded(columns: Sequence[Array]) -> list[list[Any]]:

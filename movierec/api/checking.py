@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from movierec.api.ingesting import IMDB_CREDIT
-from movierec.api.inputs import NEEDED, Export, Inputs, spelt
-from movierec.api.rows import CheckedRow, Rows, imdb_id, label_with_id, typed_id
+from movierec.api.inputs import NEEDED, Export, Inputs, row_name, spelt
+from movierec.api.rows import CheckedRow, Rows, imdb_id, label_with_id
 from movierec.catalog.films import Catalog
 from movierec.catalog.titles import parse_title
 from movierec.errors import MovierecError
@@ -40,7 +40,7 @@ def _rows(reading: Reading, catalog: Catalog, deciding: list[int]) -> Iterator[C
         if found and not title:
             title, year = catalog.titles[film], catalog.years[film]
         yield CheckedRow(
-            title=title or typed_id(entries.movie_ids[row], entries.imdb_ids[row]),
+            title=title or row_name(reading, row),
             year=int(year) or parse_title(title).year or None,
             status=Status(statuses[deciding[row]]).name.lower(),
             movie_id=int(catalog.movie_ids[film]) or None if found else None,

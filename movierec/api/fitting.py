@@ -23,11 +23,15 @@ from movierec.home import Home
 from movierec.models.blend import Method
 from movierec.optional import require
 from movierec.profiles.history import History
+from movierec.ranking.filters import parse_choice
 from movierec.storage.atomic import exclusive
 from movierec.training.splits import Situation
 from movierec.workspace import Workspace
 
 TESTED_SHARE = 0.2
+# What differences may be taken from. The last two are fitted along with a new model.
+REPLAYED = (*Method, "bayesian")
+COMPARED = (*REPLAYED, "ease", "surprise-svd")
 
 
 def train(home: Home, max_ratings: int | None, seed: int, notes: Notes, report: Report) -> None:
@@ -57,8 +61,9 @@ def train(home: Home, max_ratings: int | None, seed: int, notes: Notes, report: 
         )
 
 
-def replay(workspace: Workspace, history: History, against: Method, seed: int) -> list[Result]:
+def replay(workspace: Workspace, history: History, against: str, seed: int) -> list[Result]:
     """The methods compared on one person's own history."""
+    against = str(parse_choice("against", against, REPLAYED))
     if history.rated.sum() < FEWEST_RATINGS:
         raise MovierecError(f"A replay needs at least {FEWEST_RATINGS} ratings of known films.")
     if learned_from(workspace.scorer, history):
@@ -75,12 +80,13 @@ def compare_on_held_out(
     home: Home,
     most: int,
     max_ratings: int | None,
-    against: Method,
+    against: str,
     seed: int,
     notes: Notes,
     report: Report,
 ) -> list[Result]:
     """The methods compared on people that a new model is fitted without."""
+    against = str(parse_choice("against", against, COMPARED))
     require("tensorflow", "Fitting a model to evaluate")
     require("surprise", "Comparing with SVD and KNN")
     rng = np.random.default_rng(seed)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -14,7 +13,7 @@ from xxhash import xxh3_64_hexdigest
 from movierec.api.rows import Notes, label_with_id, typed_id
 from movierec.arrays import Array, lookup
 from movierec.catalog.titles import bare_words, parse_title
-from movierec.errors import MovierecError, UsageError, count
+from movierec.errors import MOST_NAMED, MovierecError, UsageError, count, enumerated
 from movierec.home import expanded, resolved
 from movierec.profiles import people
 from movierec.profiles.files import File, listing
@@ -26,12 +25,11 @@ from movierec.workspace import Workspace
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Source: TypeAlias = "str | PathLike[str] | DataFrame"
+Source: TypeAlias = "str | PathLike[str] | File | DataFrame"
 Sources: TypeAlias = "Source | Sequence[Source] | None"
 Export = Path | File
 Chooser = Callable[[dict[str, int]], int]
 
-MOST_NAMED = 9
 DISLIKED_STARS = 1.0
 MANY_MISSING = 0.1  # of a person's films
 NEEDED = "movierec needs films that you have rated or seen, such as a ratings export."
@@ -55,6 +53,8 @@ def exports_of(sources: Sources) -> list[Export]:
         return []
     if isinstance(sources, str | PathLike):
         return [expanded(Path(sources))]
+    if isinstance(sources, File):
+        return [sources]
     if isinstance(sources, Sequence):
         return [export for source in sources for export in exports_of(source)]
     if not hasattr(sources, "to_csv"):
@@ -139,9 +139,8 @@ class Inputs:
         self.give_account(reading, users.values())
         _require_films(reading, list(users.values()))
         if lost := [user for user, history in users.items() if not len(history)]:
-            named = ", ".join(lost[:MOST_NAMED]) + ", …" * (len(lost) > MOST_NAMED)
             who = count(len(lost), "person", "people")
-            self.notes.add(f"No list for {who} with no known film: {named}.")
+            self.notes.add(f"No list for {who} with no known film: {enumerated(lost)}.")
         return {user: history for user, history in users.items() if len(history)}
 
     def among(self, exports: Sequence[Export]) -> Array | None:
@@ -215,15 +214,14 @@ class Inputs:
     def _read_list(self, exports: Sequence[Export]) -> Reading:
         reader = Reader(self.workspace.matcher, self.home.corrections, as_list=True)
         reading, name = reader.read(exports), spelt(exports)
-        lost = int((reading.films < 0).sum())
-        if lost == len(reading.films):
+        if (reading.films < 0).all():
             raise MovierecError(f"{name} lists no film of the catalogue.")
-        if lost:
-            self.notes.add(f"{name}: {count(lost, 'row')} matched no film of the catalogue.")
-        offerable = self.catalog.offerable(people.listed_films(reading), date.today().year)
-        if unfit := int((~offerable).sum()):
-            why = "series, adult titles and films that are not out are never offered"
-            self.notes.add(f"{name}: {count(unfit, 'title')} left out, since {why}.")
+        rows = np.flatnonzero(reading.films < 0).tolist()
+        if lost := [f'"{row_name(reading, row)}"' for row in rows]:
+            self.notes.add(
+                f"{name}: {count(len(lost), 'row')} matched no film of the catalogue: "
+                f"{enumerated([*dict.fromkeys(lost)])}."
+            )
         self.notes.add(*reading.remarks.warnings)
         return reading
 
@@ -263,6 +261,12 @@ class Inputs:
         if not len(history):
             raise MovierecError(f"The model knows no film of user {user}. Run `train()`.")
         return history
+
+
+def row_name(reading: Reading, row: int) -> str:
+    """The title as the file has it, or else the id."""
+    entries = reading.entries
+    return entries.titles[row] or typed_id(entries.movie_ids[row], entries.imdb_ids[row])
 
 
 def spelt(exports: Sequence[Export]) -> str:

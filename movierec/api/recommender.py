@@ -23,7 +23,16 @@ from movierec.api.inputs import (
     name_of,
     origin_of,
 )
-from movierec.api.rows import CheckedRow, Explanation, Notes, Pick, Rows, SimilarFilm, UserPick
+from movierec.api.rows import (
+    CheckedRow,
+    Explanation,
+    ListFormat,
+    Notes,
+    Pick,
+    Rows,
+    SimilarFilm,
+    UserPick,
+)
 from movierec.config import Paths
 from movierec.datasets.joining import join_catalog
 from movierec.datasets.tally import Report, quietly
@@ -115,14 +124,17 @@ class Recommender:
         top: int | str | None = None,
         save: bool = False,
         output: Place | None = None,
+        format: str = "csv",
         **filters: Unpack[FilterOptions],
     ) -> Rows[Pick]:
         """Unseen films for one person, or for that person and `friends` together.
 
         The full ranking is written to `output`, or with `save` to the home's folder of rankings.
+        With the `format` "letterboxd", `output` gets just the picks, for Letterboxd to import.
         """
         inputs, listed = self.inputs(), exports_of(among)
         request = self._request(filters, method, discover, top)
+        for_letterboxd = parse_choice("format", format, ListFormat) is ListFormat.LETTERBOXD
         friends = (
             [friends] if isinstance(friends, str) or not isinstance(friends, Sequence) else friends
         )
@@ -135,16 +147,21 @@ class Recommender:
         target = self._target(output, [*read, *listed])
 
         histories = [one.history for one in group.values()]
-        lists = answers.lists_together(self.workspace, histories, request, inputs.among(listed))
+        lists = answers.lists_together(
+            self.workspace, histories, request, inputs.notes, inputs.among(listed)
+        )
         depth = None if save or target else request.top
         films = lists.ranked_together() if names else lists.ranked(0, depth)
+        picks = answers.picks_together(lists, films[: request.top], names)
         saved = None
         if save or target:
             words = [" with ".join([person.name, *names]), *request.describe()]
             usual = self._usual_path(words, [one.origin for one in group.values()], among)
-            data = saving.ranking_csv(self.workspace, lists, films, names)
+            if target and for_letterboxd:
+                data = saving.letterboxd_csv(picks)
+            else:
+                data = saving.ranking_csv(self.workspace, lists, films, names)
             saved = saving.save_ranking(data, target, usual, inputs.notes)
-        picks = answers.picks_together(lists, films[: request.top], names)
         heading = request.heading("Films for all of you" if names else "Films for you")
         return Rows(picks, inputs.notes, heading, saved)
 
@@ -199,11 +216,18 @@ class Recommender:
         return Rows(rows, inputs.notes, f"Films like {catalog.label(film)}")
 
     def explain(
-        self, title: str, ratings: Ratings = None, *, scale: float | None = None
+        self,
+        title: str,
+        ratings: Ratings = None,
+        *,
+        scale: float | None = None,
+        like: Titles = None,
+        dislike: Titles = None,
     ) -> Explanation:
         """How much the person would like one film, and why."""
         inputs = self.inputs()
-        history, film = inputs.person(ratings, scale).history, inputs.film(title)
+        history = inputs.person(ratings, scale, None, several(like), several(dislike)).history
+        film = inputs.film(title)
         return answers.explanation(self.workspace, history, film, self.filters(), inputs.notes)
 
     def check(self, ratings: Sources, *, scale: float | None = None) -> Rows[CheckedRow]:
@@ -247,14 +271,14 @@ class Recommender:
         """The methods compared on one person's history, or else on held-out people."""
         from movierec.api import fitting
 
-        notes, baseline = Notes(self._on_note), parse_choice("against", against, Method)
+        notes = Notes(self._on_note)
         if ratings is None:
             results = fitting.compare_on_held_out(
-                self.home, people, max_ratings, baseline, seed, notes, progress
+                self.home, people, max_ratings, against, seed, notes, progress
             )
         else:
             history = Inputs(self.workspace, notes).person(ratings, scale).history
-            results = fitting.replay(self.workspace, history, baseline, seed)
+            results = fitting.replay(self.workspace, history, against, seed)
         return Rows(results, notes)
 
     def train(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,6 +10,13 @@ from movierec.catalog.films import Catalog
 
 Row = TypeVar("Row")
 FILM_COLUMNS = ("movie_id", "title", "year", "genres", "imdb_id")
+
+
+class ListFormat(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    LETTERBOXD = "letterboxd"
 
 
 class Notes(list[str]):

@@ -1,13 +1,13 @@
 """The full ranking as a CSV file."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from movierec.api.rows import FILM_COLUMNS, Notes, film_fields
+from movierec.api.rows import FILM_COLUMNS, ListedFilm, Notes, film_fields
 from movierec.arrays import Array, Texts
 from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError, UsageError
@@ -19,6 +19,7 @@ from movierec.text import as_csv
 from movierec.workspace import Workspace
 
 SAVED_COLUMNS = ("rank", *FILM_COLUMNS, *Estimates._fields)
+LETTERBOXD_COLUMNS = {"imdbID": "imdb_id", "tmdbID": "tmdb_id", "Title": "title", "Year": "year"}
 LONGEST_NAME = 60
 
 
@@ -82,6 +83,11 @@ def ranking_csv(workspace: Workspace, lists: Lists, films: Array, friends: Seque
     template = np.rec.fromarrays(fields).tobytes().translate(None, b"\0")
     header = as_csv([*SAVED_COLUMNS, *map(friend_column, friends)], [])
     return header.encode() + template % tuple(cells.tolist())
+
+
+def letterboxd_csv(films: Iterable[ListedFilm]) -> bytes:
+    rows = ({new: getattr(film, old) for new, old in LETTERBOXD_COLUMNS.items()} for film in films)
+    return as_csv(list(LETTERBOXD_COLUMNS), rows).encode()
 
 
 def save_ranking(data: bytes, output: Path | None, usual: Path, notes: Notes) -> Path | None:

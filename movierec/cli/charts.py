@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from msgspec.structs import asdict
 from rich import box
 from rich.table import Table
 
@@ -15,11 +14,16 @@ BAR_CELLS = 18
 PERCENTAGES = ("density", "sparsity")
 HIDDEN = ("year", "movie_id")
 SITUATIONS = {
+    "returning": "given all before a New Year's Day",
     "next": "given the earlier 80% of their ratings",
     "undated": "given a random 80%, without dates",
     "newcomer": "given ten ratings",
 }
-NAMES = {"popular": "popular (most liked)", "bayesian": "Bayesian average"}
+NAMES = {
+    "popular": "popular (most liked)",
+    "bayesian": "Bayesian average",
+    "blend": "blend (default)",
+}
 SCORE_CELLS = 14
 
 
@@ -36,7 +40,33 @@ def show_results(results: list[Result], form: Format, unit: str) -> None:
     if form is Format.TABLE:
         _draw_results(results, unit)
     else:
-        print_rows(Result.__struct_fields__, map(asdict, results), form)
+        print_rows([*Result.__annotations__], map(vars, results), form)
+
+
+def draw_verdict(results: list[Result]) -> None:
+    """For one person, from the situation that every history has and that is replayed most."""
+    rows = {one.method: one for one in results if one.situation == "undated"}
+    ours, usual = rows["blend"], rows["popular"]
+    if ours.liked is None:
+        console().print("You gave too few films 4 stars or more for picks to be judged.")
+    else:
+        console().print(
+            f"Of ten picks from movierec, you went on to like {ours.liked:.1f}, "
+            f"against {usual.liked:.1f} of ten from the most-liked list.",
+            style="bold",
+        )
+    console().print(
+        f"That is the average of {ours.people} replays, each hiding a fifth of your films. "
+        "A pick counts only if it was hidden and you gave it 4 stars or more, "
+        "so you may well like the others too.\n"
+    )
+    table = _table("Liked, of ten", "", "Stars are off by")
+    table.columns[2].justify = "left"
+    best = max(one.liked or 0 for one in rows.values()) or 1
+    for one in rows.values():
+        bar = _bar((one.liked or 0) / best, SCORE_CELLS)
+        table.add_row(_name(one), _score(one.liked, 1), bar, _score(one.mae, 2))
+    console().print(table)
 
 
 def _long_rows(summary: Summary) -> Iterator[Row]:
@@ -147,8 +177,8 @@ def _name(result: Result) -> str:
     return NAMES.get(result.method, result.method)
 
 
-def _score(value: float | None) -> str:
-    return "-" if value is None else f"{value:.3f}"
+def _score(value: float | None, digits: int = 3) -> str:
+    return "-" if value is None else f"{value:.{digits}f}"
 
 
 def _bar(share: float, cells: int) -> str:

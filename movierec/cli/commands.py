@@ -1,7 +1,6 @@
 """`rate`, `check`, `stats`, `train` and `evaluate`. What only one needs is imported late."""
 
-from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -10,15 +9,16 @@ from movierec.cli.options import (
     FormatOption,
     HomeOption,
     MaxRatingsOption,
+    QuietOption,
     RatingsOption,
     ScaleOption,
     SeedOption,
+    export,
     open_recommender,
 )
 from movierec.cli.output import Format, interactive, note
 from movierec.cli.tables import show_checked
 from movierec.errors import MovierecError
-from movierec.models.blend import Method
 
 
 def rate(home: HomeOption = None) -> None:
@@ -47,11 +47,12 @@ def rate(home: HomeOption = None) -> None:
 
 def check(
     files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE", readable=False, help="An export: a file, zip or folder."),
+        list[Any],
+        typer.Argument(metavar="FILE", parser=export, help="An export: a file, zip or folder."),
     ],
     scale: ScaleOption = None,
     form: FormatOption = Format.TABLE,
+    quiet: QuietOption = False,
     home: HomeOption = None,
 ) -> None:
     """Show how each row of an export was read and matched.
@@ -71,6 +72,7 @@ def stats(
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
     form: FormatOption = Format.TABLE,
+    quiet: QuietOption = False,
     home: HomeOption = None,
 ) -> None:
     """Describe the data set or, with --ratings, your own taste.
@@ -107,8 +109,14 @@ def evaluate(
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
     against: Annotated[
-        Method, typer.Option(case_sensitive=False, help="The method that differences are from.")
-    ] = Method.BLEND,
+        str,
+        typer.Option(
+            metavar="METHOD", help="What differences are from: a method, or a baseline like ease."
+        ),
+    ] = "blend",
+    details: Annotated[
+        bool, typer.Option("--details", help="With --ratings, show every situation and measure.")
+    ] = False,
     people: Annotated[
         int,
         typer.Option(min=1, metavar="N", help="Hold out a fifth of the people, up to this many."),
@@ -116,6 +124,7 @@ def evaluate(
     max_ratings: MaxRatingsOption = None,
     seed: SeedOption = 0,
     form: FormatOption = Format.TABLE,
+    quiet: QuietOption = False,
     home: HomeOption = None,
 ) -> None:
     """Compare the methods on held-out people, or on your own history.
@@ -127,7 +136,7 @@ def evaluate(
       movierec evaluate --against popular
       movierec evaluate --ratings letterboxd.zip
     """
-    from movierec.cli.charts import show_results
+    from movierec.cli.charts import draw_verdict, show_results
     from movierec.cli.progress import progress_bars
 
     with progress_bars() as report:
@@ -140,4 +149,8 @@ def evaluate(
             seed=seed,
             progress=report,
         )
-    show_results(results, form, "replays" if ratings else "people")
+    if ratings and form is Format.TABLE and not details:
+        draw_verdict(results)
+        note("For the other situations and measures, add `details=True`.")
+    else:
+        show_results(results, form, "replays" if ratings else "people")

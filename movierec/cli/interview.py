@@ -1,5 +1,6 @@
 """Asking about one film after another, for `rate` and the menu."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,9 +9,10 @@ from movierec.api.recommender import Recommender
 from movierec.cli.output import console, errors_noted, note
 from movierec.cli.prompts import keys_held, press, type_in
 from movierec.errors import count
-from movierec.profiles.answers import ANSWERS, save_answer, take_back
+from movierec.profiles.answers import ANSWERS, NOT_SEEN, save_answer, take_back
 from movierec.profiles.history import HIGHEST, LOWEST
-from movierec.profiles.people import saved_history
+from movierec.profiles.people import listed_films, saved_history
+from movierec.profiles.reader import Reader
 from movierec.profiles.services import Status
 from movierec.ranking.filters import Candidates, sift
 from movierec.ranking.questions import next_question
@@ -26,8 +28,11 @@ WORDS = {
 
 
 class Mark(NamedTuple):
-    status: Status | None  # None for a film that was not seen, of which nothing is saved
+    status: Status | None  # None for a film that was not seen
     stars: float | None = None
+
+    def path(self, workspace: Workspace) -> Path:
+        return workspace.home.ratings / (ANSWERS if self.status else NOT_SEEN)
 
     def __str__(self) -> str:
         if self.stars is None:
@@ -45,15 +50,14 @@ MARK_KEYS = "[1-5] stars   [s] seen, no rating   [n] not interested   [w] watchl
 REPLIES = MARKS | dict.fromkeys((" ", "enter"), Mark(None))
 NUDGES = {"+": 0.5, "-": -0.5}
 KEYS = (*REPLIES, *NUDGES, "u", "backspace", "/", "q")
-HINT = f"""{MARK_KEYS}
+HINT = f"""
+{MARK_KEYS}
 [Space] not seen   [+ -] half a star on or off the last rating
 [u] undo   [/] search by title   [q] done"""
 
 
 def save_mark(workspace: Workspace, film: int, mark: Mark) -> None:
-    if mark.status:
-        path = workspace.home.ratings / ANSWERS
-        save_answer(path, workspace.catalog, film, mark.status, mark.stars)
+    save_answer(mark.path(workspace), workspace.catalog, film, mark.status, mark.stars)
     show_mark(workspace, film, str(mark), "yellow" if mark.status else "dim")
 
 
@@ -64,15 +68,14 @@ def show_mark(workspace: Workspace, film: int, words: str, style: str) -> None:
 
 class Interview:
     def __init__(self, recommender: Recommender) -> None:
-        workspace = recommender.workspace
-        self._recommender, self._workspace, self._catalog = (
-            recommender,
-            workspace,
-            workspace.catalog,
-        )
+        self._recommender, workspace = recommender, recommender.workspace
+        self._workspace, self._catalog = workspace, workspace.catalog
         self._path = workspace.home.ratings / ANSWERS
         self._history = saved_history(workspace.matcher, workspace.home)
         self._replies: list[tuple[int, Mark]] = []
+        passed = [*workspace.home.ratings.glob(NOT_SEEN)]
+        reading = Reader(workspace.matcher, workspace.home.corrections, as_list=True).read(passed)
+        self._not_seen: list[int] = listed_films(reading).tolist()
         candidates = Candidates(self._catalog, recommender.filters())
         fresh = sift(len(candidates.pool), [*candidates.masks(), candidates.unseen(self._history)])
         self._fresh = np.zeros(len(self._catalog), bool)
@@ -116,7 +119,7 @@ class Interview:
         return film
 
     def _next(self) -> int | None:
-        replied, seen = [film for film, _ in self._replies], self.seen
+        replied, seen = [*self._not_seen, *(film for film, _ in self._replies)], self.seen
         askable = self._fresh.copy()
         askable[self._catalog.originals[replied]] = False
         if not askable.any():
@@ -135,7 +138,6 @@ class Interview:
 
     def _undo(self) -> int:
         film, mark = self._replies[-1]
-        if mark.status:
-            take_back(self._path, self._catalog, film)
+        take_back(mark.path(self._workspace), self._catalog, film)
         self._replies.pop()
         return film

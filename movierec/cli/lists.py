@@ -7,45 +7,46 @@ from typing import Annotated
 
 import typer
 
-from movierec.api.rows import Pick, Rows, UserPick
+from movierec.api.rows import ListFormat, Pick, Rows, UserPick
 from movierec.cli.options import (
     ActorOption,
     AmongOption,
     AnyGenreOption,
     AsOfOption,
     DirectorOption,
+    DislikeOption,
     ExcludedGenresOption,
     FormatOption,
     GenresOption,
     HomeOption,
+    LikeOption,
     ListFormatOption,
     MaxRuntimeOption,
+    QuietOption,
     RatingsOption,
     ScaleOption,
     TitleArgument,
     WatchlistOption,
     YearsOption,
+    filters_given,
     open_recommender,
 )
-from movierec.cli.output import Format, ListFormat, interactive, note
+from movierec.cli.output import Format, interactive, note
 from movierec.cli.tables import show_explanation, show_picks, show_similar
 from movierec.errors import UsageError
 from movierec.models.blend import Method
-from movierec.ranking.filters import FilterOptions, Watchlist
+from movierec.ranking.filters import Watchlist
 from movierec.ranking.similar import Measure
 
 
 def recommend(
+    context: typer.Context,
     ratings: RatingsOption = None,
     user: Annotated[
         int | None, typer.Option(metavar="ID", min=0, max=2**62, help="A person of the data set.")
     ] = None,
-    like: Annotated[
-        list[str] | None, typer.Option(metavar="TITLE", help="A film you love. Needs no file.")
-    ] = None,
-    dislike: Annotated[
-        list[str] | None, typer.Option(metavar="TITLE", help="A film you did not like.")
-    ] = None,
+    like: LikeOption = None,
+    dislike: DislikeOption = None,
     friends: Annotated[
         list[Path] | None,
         typer.Option(
@@ -85,6 +86,7 @@ def recommend(
     ] = None,
     no_save: Annotated[bool, typer.Option("--no-save", help="Save no ranking.")] = False,
     no_prompt: Annotated[bool, typer.Option("--no-prompt", help="Do not ask for genres.")] = False,
+    quiet: QuietOption = False,
     home: HomeOption = None,
 ) -> None:
     """List unseen films that you will love, and why.
@@ -106,17 +108,7 @@ def recommend(
     }
     if clash := next(filter(conflicts.get, conflicts), None):
         raise UsageError(f"{clash} cannot be used together.")
-    filters = FilterOptions(
-        genres=genres,
-        any_genre=any_genre,
-        exclude_genres=exclude_genres,
-        years=years,
-        max_runtime=max_runtime,
-        director=director,
-        actor=actor,
-        as_of=as_of,
-        watchlist=watchlist,
-    )
+    filters = filters_given(context)
     recommender = open_recommender(home)
     excluded = recommender.filters(**filters).exclude_genres
     answer: Callable[..., Rows[Pick] | Rows[UserPick]]
@@ -127,7 +119,7 @@ def recommend(
         person = recommender.read_ratings(
             ratings, scale=scale, user=user, like=like, dislike=dislike, without=others
         )
-        answer = partial(recommender.recommend, person, friends=friends or ())
+        answer = partial(recommender.recommend, person, friends=friends or (), format=form)
         if not (genres or no_prompt) and interactive():
             from movierec.cli.prompts import ask_genres
 
@@ -142,11 +134,12 @@ def recommend(
         output=output,
         **filters,
     )
-    show_picks(picks, form)
-    note(*[f"Saved the ranking to {picks.saved}"] * bool(picks.saved), *recommender.footnotes)
+    saved = [f"Saved the ranking to {picks.saved}"] * bool(picks.saved)
+    show_picks(picks, form, [*saved, *recommender.footnotes])
 
 
 def similar(
+    context: typer.Context,
     title: TitleArgument,
     method: Annotated[
         Measure, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
@@ -165,6 +158,7 @@ def similar(
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
     form: ListFormatOption = ListFormat.TABLE,
+    quiet: QuietOption = False,
     home: HomeOption = None,
 ) -> None:
     """List the films that are most like one film. --ratings hides those you have seen.
@@ -174,38 +168,32 @@ def similar(
       movierec similar "GoldenEye (1995)"
       movierec similar the matrix --genres Animation
     """
-    filters = FilterOptions(
-        genres=genres,
-        any_genre=any_genre,
-        exclude_genres=exclude_genres,
-        years=years,
-        max_runtime=max_runtime,
-        director=director,
-        actor=actor,
-        as_of=as_of,
-        watchlist=watchlist,
-    )
+    filters = filters_given(context)
     recommender = open_recommender(home)
     films = recommender.similar(
         " ".join(title), ratings, scale=scale, among=among, method=method, top=top, **filters
     )
-    show_similar(films, form, digits=8 if method is Measure.TAGS else 2)
-    note(*recommender.footnotes)
+    show_similar(films, form, recommender.footnotes, digits=8 if method is Measure.TAGS else 2)
 
 
 def explain(
     title: TitleArgument,
     ratings: RatingsOption = None,
+    like: LikeOption = None,
+    dislike: DislikeOption = None,
     scale: ScaleOption = None,
     form: FormatOption = Format.TABLE,
+    quiet: QuietOption = False,
     home: HomeOption = None,
 ) -> None:
     """Say how much you would like one film, and why.
 
     \b
-    Example:
+    Examples:
       movierec explain "Blade Runner" --ratings letterboxd.zip
+      movierec explain Aliens --like Heat --like Alien
     """
     recommender = open_recommender(home)
-    show_explanation(recommender.explain(" ".join(title), ratings, scale=scale), form)
+    why = recommender.explain(" ".join(title), ratings, scale=scale, like=like, dislike=dislike)
+    show_explanation(why, form)
     note(*recommender.footnotes)

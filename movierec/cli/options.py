@@ -1,13 +1,30 @@
 """Options that several commands share."""
 
+import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
 from movierec.api.recommender import Recommender
-from movierec.cli.output import Format, ListFormat, interactive, note
-from movierec.ranking.filters import Watchlist
+from movierec.api.rows import ListFormat
+from movierec.cli.output import Format, Notices, interactive, note
+from movierec.errors import UsageError
+from movierec.profiles.files import LIMITS, File
+from movierec.ranking.filters import FilterOptions, Watchlist
+
+
+def export(text: str) -> Path | File:
+    if text != "-":
+        return Path(text)
+    if sys.stdin.isatty():
+        raise UsageError('"-" reads standard input, but nothing is piped to it.')
+    return File("standard input", sys.stdin.buffer.read(LIMITS["bytes"] + 1))
+
+
+def _hush(quiet: bool) -> None:
+    Notices.quiet = quiet
+
 
 # With `readable`, Typer would call an unreadable file a usage error, and exit with 2.
 HomeOption = Annotated[
@@ -23,17 +40,23 @@ HomeOption = Annotated[
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="For standard output.")
 ]
+QuietOption = Annotated[
+    bool, typer.Option("--quiet", "-q", callback=_hush, help="Leave out the notes.")
+]
 RatingsOption = Annotated[
-    list[Path] | None,
+    list[Any] | None,
     typer.Option(
-        "--ratings", metavar="FILE", readable=False, help="An export. Several files are one person."
+        metavar="FILE", parser=export, help="An export, or - for a pipe. Several are one person."
     ),
 ]
 AmongOption = Annotated[
-    Path | None,
-    typer.Option(
-        "--among", metavar="FILE", readable=False, help="Rank only the films in this file."
-    ),
+    Any, typer.Option(metavar="FILE", parser=export, help="Rank only the films in this file.")
+]
+LikeOption = Annotated[
+    list[str] | None, typer.Option(metavar="TITLE", help="A film you love. Needs no file.")
+]
+DislikeOption = Annotated[
+    list[str] | None, typer.Option(metavar="TITLE", help="A film you did not like.")
 ]
 TitleArgument = Annotated[
     list[str],
@@ -93,15 +116,21 @@ AsOfOption = Annotated[
 ]
 
 
+def filters_given(context: typer.Context) -> FilterOptions:
+    """Each filter's option has the name of its keyword."""
+    names = context.params.keys() & FilterOptions.__optional_keys__
+    return cast("FilterOptions", {name: context.params[name] for name in names})
+
+
 def open_recommender(home: Path | None, named: bool = True) -> Recommender:
     """One whose notes are printed, after `named` says which model the answer will come from."""
-    recommender = Recommender(home, on_note=note, choose=_which_film if interactive() else None)
+    recommender = Recommender(home, on_note=note, choose=which_film if interactive() else None)
     if named:
         note(recommender.provenance)
     return recommender
 
 
-def _which_film(films: dict[str, int]) -> int:
+def which_film(films: dict[str, int]) -> int:
     from movierec.cli.prompts import choose
 
     return choose("Which film?", films)

@@ -2,7 +2,9 @@
 
 import errno
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
@@ -19,7 +21,6 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, object]
 
-LETTERBOXD_COLUMNS = {"imdbID": "imdb_id", "tmdbID": "tmdb_id", "Title": "title", "Year": "year"}
 KEYWORD, CALL = re.compile("`([a-z_]+=[^`]*)`"), re.compile(r"`([a-z]+)\(([^`]*)\)`")
 
 
@@ -29,11 +30,8 @@ class Format(StrEnum):
     JSON = "json"
 
 
-class ListFormat(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    JSON = "json"
-    LETTERBOXD = "letterboxd"
+class Notices:
+    quiet = False  # errors are shown all the same
 
 
 @cache
@@ -57,8 +55,22 @@ def reader_gone(error: Exception) -> bool:
 
 
 def note(*messages: str) -> None:
-    for message in messages:
-        print(*map(printable, respelt(message).split("\n")), sep="\n", file=sys.stderr)
+    for line in note_lines(*messages):
+        print(line, file=sys.stderr)
+
+
+def note_lines(*messages: str) -> list[str]:
+    return [] if Notices.quiet else [line for message in messages for line in _wrapped(message)]
+
+
+def _wrapped(message: str) -> Iterator[str]:
+    """For a terminal, between words. A script gets each line whole."""
+    width = shutil.get_terminal_size().columns
+    for line in map(printable, respelt(message).split("\n")):
+        if len(line) > width and sys.stderr.isatty():
+            yield from textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
+        else:
+            yield line
 
 
 def respelt(message: str) -> str:
@@ -77,15 +89,12 @@ def respelt(message: str) -> str:
 
 
 def note_error(error: MovierecError | OSError | MemoryError) -> None:
+    cause = str(error)
     if isinstance(error, MemoryError):
-        note(
-            "Error: Out of memory. Close other programs, or use less data, "
-            "as with `movierec train --max-ratings N`."
-        )
+        cause = "Out of memory. Close other programs, or use less data: `train(max_ratings=N)`."
     elif isinstance(error, OSError) and error.strerror:
-        note(f"Error: {error.strerror}{f': {error.filename}' if error.filename else ''}.")
-    else:
-        note(f"Error: {error}")
+        cause = f"{error.strerror}{f': {error.filename}' if error.filename else ''}."
+    print(*_wrapped(f"Error: {cause}"), sep="\n", file=sys.stderr)
 
 
 @contextmanager
@@ -116,12 +125,9 @@ def print_json(value: object) -> None:
     print_data("".join(f"{line}\n" for line in lines).encode())
 
 
-def print_rows(columns: Sequence[str], rows: Iterable[Row], form: Format | ListFormat) -> None:
+def print_rows(columns: Sequence[str], rows: Iterable[Row], form: str) -> None:
     """Rows as CSV or JSON. None is a blank cell; a list is joined by "|" in CSV."""
-    if form is ListFormat.LETTERBOXD:
-        renamed = ({new: row[old] for new, old in LETTERBOXD_COLUMNS.items()} for row in rows)
-        print_data(as_csv(list(LETTERBOXD_COLUMNS), renamed).encode())
-    elif form == "json":
+    if form == Format.JSON:
         print_json([{column: row[column] for column in columns} for row in rows])
     else:
         print_data(as_csv(columns, rows).encode())

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from prompt_toolkit.input import create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent, merge_key_bindings
 from prompt_toolkit.layout import FormattedTextControl, Layout, Window
 
+from movierec.cli.output import errors_noted
 from movierec.errors import MovierecError
 from movierec.ranking.filters import FilterOptions
 from movierec.text import printable
@@ -47,9 +48,18 @@ def confirm(question: str) -> bool:
     return choose(question, {"No": False, "Yes": True})
 
 
-def type_in(question: str) -> str:
-    hint = "(Enter alone goes back)"
+def type_in(question: str, alone: str = "goes back") -> str:
+    hint = f"(Enter alone {alone})"
     return str(_run(questionary.text(question, instruction=hint).application)).strip()
+
+
+def type_titles(question: str, check: Callable[[str], str]) -> list[str]:
+    """What `check` makes of each title. One that it refuses is asked for again."""
+    titles: list[str] = []
+    while text := type_in(question, "ends the list" if titles else "goes back"):
+        with errors_noted():
+            titles.append(check(text))
+    return titles
 
 
 def pasted_path(text: str) -> Path:
@@ -71,7 +81,7 @@ def press(question: str, hint: str, keys: Iterable[str]) -> str:
     for key in keys:
         for typed in {key, key.upper()} if len(key) == 1 else {key}:
             bindings.add(typed)(lambda event, key=key: event.app.exit(key))
-    text = FormattedTextControl([("bold", f"\n{printable(question)}\n"), ("", hint)])
+    text = FormattedTextControl([("bold", f"\n{printable(question)}"), ("", hint)])
     window = Window(text, wrap_lines=True, dont_extend_height=True, always_hide_cursor=True)
     return str(_run(Application(Layout(window), key_bindings=bindings, erase_when_done=True)))
 

@@ -1,10 +1,10 @@
 """How good each system's answers were."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import SupportsFloat
 
 import numpy as np
-from msgspec import Struct
 
 from movierec.arrays import Array, lookup
 from movierec.evaluation.trial import TOP, Answer, predicted
@@ -17,7 +17,8 @@ NORMAL_95 = 1.96
 LENGTHS = {"1-19": (1, 19), "20-49": (20, 49), "50-149": (50, 149), "150+": (150, np.inf)}
 
 
-class Result(Struct, frozen=True):
+@dataclass(frozen=True)
+class Result:
     """One system, in one situation, for people with some length of history."""
 
     situation: str
@@ -37,6 +38,7 @@ class Result(Struct, frozen=True):
     novelty: float | None
     rmse: float | None
     mae: float | None
+    liked: float | None  # how many of the ten picks
 
 
 class Marks:
@@ -58,6 +60,7 @@ class Marks:
                 likes[person] = np.count_nonzero(hidden.stars >= LIKE) or np.nan
         hits = self.offered >= LIKE
         self.ndcg = hits @ DISCOUNTS / np.interp(likes, np.arange(1, TOP + 1), DISCOUNTS.cumsum())
+        self.liked = np.where(np.isnan(likes), np.nan, hits.sum(axis=1))
         self.recall = hits.sum(axis=1) / likes
 
 
@@ -95,6 +98,7 @@ def results(
                 novelty=_mean(-popularity[films] / np.log(2)),
                 rmse=_rounded(np.sqrt(np.mean(errors**2))) if len(errors) else None,
                 mae=_mean(np.abs(errors)),
+                liked=_mean(mine.liked[people]),
             )
 
 

@@ -17,6 +17,8 @@ from movierec.storage.atomic import exclusive, replacing
 from movierec.text import inert
 
 ANSWERS = "my-ratings.csv"
+# Beside the answers. No reader of the folder takes a dotfile, so it is evidence of nothing.
+NOT_SEEN = ".not-seen.csv"
 HEADINGS = ("movie_id", "imdb_id", "title", "year", "status", "rating", "rated_at")
 PATIENCE = 10  # seconds
 
@@ -28,11 +30,12 @@ def answers_file(path: Path) -> Path:
 
 
 def save_answer(
-    path: Path, catalog: Catalog, film: int, status: Status, stars: float | None = None
+    path: Path, catalog: Catalog, film: int, status: Status | None, stars: float | None = None
 ) -> None:
     """Add one row to `answers_file(path)`, and keep every row and column that it had."""
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-    answer = *_names(catalog, film), status.name.lower(), f"{stars:g}" if stars else "", now
+    said = status.name.lower() if status else "not_seen"
+    answer = *_names(catalog, film), said, f"{stars:g}" if stars else "", now
     cells = dict(zip(map(heading_key, HEADINGS), answer, strict=True))
     with exclusive(path.parent, PATIENCE):
         rows = _rows(path := answers_file(path))

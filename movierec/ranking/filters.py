@@ -21,10 +21,11 @@ GENRE_SYNONYMS = {"sciencefiction": "scifi", "family": "children", "noir": "film
 YEARS = re.compile(
     r"(?P<decade>\d{3}0|\d0)'?s|(?P<first>\d{4})?(?P<dash>-|–|—|\.\.|to)?(?P<last>\d{4})?"
 )
-LAST_POSSIBLE_YEAR = 9999
+LAST_POSSIBLE_YEAR, DECEMBER = 9999, 12
+UNFIT = "leaving out series, adult titles and films that are not out yet"
 
 Stoplist = Callable[[Array], Array]  # from films to a mask of those that it hides
-Choice = TypeVar("Choice", bound=StrEnum)
+Choice = TypeVar("Choice", bound=str)
 
 
 class Watchlist(StrEnum):
@@ -88,6 +89,12 @@ class Filters(Struct, frozen=True):
         return (self.as_of or date.today()).year
 
     @property
+    def out_by(self) -> int:
+        """The last year whose films are out. Only years are known, so a past one must be ending."""
+        day = self.as_of
+        return self.year - bool(day and day < date.today() and day.month < DECEMBER)
+
+    @property
     def span(self) -> str:
         ends = [str(year) if 1 < year < LAST_POSSIBLE_YEAR else "" for year in self.years or ()]
         return "-".join(dict.fromkeys(ends))
@@ -134,9 +141,8 @@ class Candidates:
         everything = np.ones(len(pool), bool)
         # Unless it is listed, a film with two ids is offered under the better known.
         yield Mask("`among=`", everything) if self.listed else Mask("", self._originals == pool)
-        offerable = catalog.offerable(pool, filters.year)
-        fit = "leaving out series, adult titles and films that are not out yet"
-        yield Mask("" if offerable.any() else fit, offerable)
+        offerable = catalog.offerable(pool, filters.out_by)
+        yield Mask("" if offerable.any() else UNFIT, offerable)
         if filters.genres:
             needed = 1 if filters.any_genre else len(filters.genres)
             yield Mask(
@@ -240,11 +246,11 @@ def parse_years(text: str) -> tuple[int, int]:
     raise UsageError(f'`years=` takes a span such as 1990-1999, 2010-, 1994 or 90s, not "{text}".')
 
 
-def parse_choice(keyword: str, text: str, choices: type[Choice]) -> Choice:
-    try:
-        return choices(text.lower())
-    except ValueError:
-        raise UsageError(f'`{keyword}=` takes one of {", ".join(choices)}, not "{text}".') from None
+def parse_choice(keyword: str, text: str, choices: Iterable[Choice]) -> Choice:
+    for choice in choices:
+        if choice == text.lower():
+            return choice
+    raise UsageError(f'`{keyword}=` takes one of {", ".join(choices)}, not "{text}".')
 
 
 def parse_top(top: int | str) -> int | None:

@@ -107,8 +107,8 @@ def test_titles_genres_and_tags_stay_text(trained, tmp_path):
         genre_names=[ODD] * len(model.listing.genre_names),
     )
     tags = Terms.of([[ODD]] * len(catalog))
-    features = replace(model.features, tags=tags)
-    archive.save(path, replace(model, listing=catalog, features=features), MODEL)
+    tagging = replace(model.tagging, tags=tags)
+    archive.save(path, replace(model, listing=catalog, tagging=tagging), MODEL)
     me = write_person(tmp_path / "me.csv", dict.fromkeys(range(1, 30), 5))
     for ask in (["recommend"], ["similar", "id:1"], ["explain", "id:31"], ["stats"]):
         table = trained.run(*ask, "--ratings", me, env=WIDE).stdout

@@ -1,0 +1,191 @@
+"""The menu's list: a screenful of picks, and one key for each way to change it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from movierec.api.inputs import Person
+from movierec.api.recommender import Recommender
+from movierec.api.rows import Pick, typed_id
+from movierec.cli.interview import MARK_KEYS, MARKS, save_mark
+from movierec.cli.options import which_film
+from movierec.cli.output import Format, console, errors_noted, note
+from movierec.cli.prompts import ask_genres, choose, pasted_path, press, type_in, type_titles
+from movierec.cli.screen import label
+from movierec.cli.tables import page_of, show_explanation
+from movierec.errors import UsageError
+from movierec.home import Home
+from movierec.models.blend import Method
+from movierec.profiles.files import listing
+from movierec.text import printable
+
+FEWEST_FILMS = 8
+HINT = """  [Space] more films  [e] explain one  [m] mark one  [q] back
+[a] ask in words  [g] genres  [y] years  [t] runtime  [d] director  [o] other
+[l] lesser-known  [w] watchlist  [p] partner  [x] start again"""
+HINT_LINES = 4  # with the blank one above
+# The keywords of `recommend` that are typed in: each one's key, or else its label under "other".
+TYPED = {
+    "a": ("about", "What are you in the mood for?"),
+    "y": ("years", "Which years, like 90s, 2010- or 1994?"),
+    "t": ("max_runtime", "At most how many minutes?"),
+    "d": ("director", "Which director?"),
+}
+OTHERS = {
+    "An actor": ("actor", "Which actor?"),
+    "Genres to leave out": ("exclude_genres", "Which, like Horror, War?"),
+}
+
+
+def ask_titles(recommender: Recommender, question: str) -> list[str]:
+    """Films as ids, each settled as soon as it is typed."""
+    catalog = recommender.workspace.catalog
+
+    def settled(text: str) -> str:
+        film = recommender.inputs().film(text)
+        console().print(f"  {printable(catalog.label(film))}", style="dim")
+        return typed_id(catalog.movie_ids[film], catalog.imdb_ids[film])
+
+    return type_titles(question, settled)
+
+
+class Browser:
+    def __init__(self, home: Home, exports: list[Path], **options: Any) -> None:
+        """The person is these exports and the home's ratings folder, or the films in `like`."""
+        # It has no listener, since notes go below the list, where they stay in view.
+        self._recommender = Recommender(home.root, choose=which_film)
+        self._exports, self._first_options, self._options = exports, options, options
+        self._person = self._read()
+        self._first, self._shown, self._noted = 0, list[Pick](), set[str]()
+
+    def run(self) -> None:
+        actions: dict[str, Callable[[], Any]] = {
+            **{key: partial(self._type, *asked) for key, asked in TYPED.items()},
+            **dict.fromkeys((" ", "enter"), self._turn_page),
+            "e": self._explain,
+            "m": self._mark,
+            "g": self._change_genres,
+            "o": self._change_other,
+            "l": lambda: self._change(discover=not self._options.get("discover")),
+            "w": self._change_watchlist,
+            "p": self._change_partner,
+            "x": lambda: self._show(self._first_options, 0),
+        }
+        self._show(self._options, 0)
+        while (key := press("What next?", HINT, [*actions, "q"])) != "q":
+            with errors_noted():
+                actions[key]()
+
+    def _read(self) -> Person | None:
+        folder = self._recommender.home.ratings
+        exports = self._exports + [folder] * bool(listing(folder))
+        return (
+            None
+            if self._first_options and not self._exports
+            else self._recommender.read_ratings(exports)
+        )
+
+    def _show(self, options: dict[str, Any], first: int) -> None:
+        """Options that leave no film raise an error, and the list stays as it was."""
+        top = first + max(console().height, FEWEST_FILMS)
+        picks = self._recommender.recommend(self._person, top=top, **options)
+        first = first if first < len(picks) else 0
+        fresh = [one for one in picks.notes if one not in self._noted]
+        notes = [*fresh, *self._recommender.footnotes]
+        print()
+        shown = page_of(picks.heading, picks[first:]).draw_screenful(
+            FEWEST_FILMS, notes, HINT_LINES
+        )
+        note(*notes)
+        self._noted.update(fresh)
+        self._options, self._first, self._shown = options, first, picks[first : first + shown]
+
+    def _change(self, **changes: Any) -> None:
+        """An empty value clears its option."""
+        self._show({key: value for key, value in (self._options | changes).items() if value}, 0)
+
+    def _type(self, keyword: str, question: str) -> None:
+        text = type_in(question, "for any")
+        if text and keyword == "max_runtime":
+            if not text.isdecimal():
+                raise UsageError("Give a number of minutes, such as 100.")
+            return self._change(max_runtime=int(text[:9]))
+        return self._change(**{keyword: text})
+
+    def _change_genres(self) -> None:
+        known = self._recommender.workspace.catalog.genre_names
+        self._change(**ask_genres(known, self._options.get("genres", ())))
+
+    def _change_watchlist(self) -> None:
+        modes = {"Only those": "only", "Leave them out": "skip", "Mark them": "mark"}
+        self._change(watchlist=choose("The films on your watchlist?", modes))
+
+    def _change_other(self) -> None:
+        methods = {str(method): method for method in Method}
+        actions: dict[str, Callable[[], Any]] = {
+            "More like some films": lambda: self._change(like=self._titles("A film you love:")),
+            "Less like some films": lambda: self._change(
+                dislike=self._titles("A film you dislike:")
+            ),
+            **{name: partial(self._type, *asked) for name, asked in OTHERS.items()},
+            "Another way to rank": lambda: self._change(method=choose("Which method?", methods)),
+            "Back": self._redraw,
+        }
+        choose("What else?", actions)()
+
+    def _change_partner(self) -> None:
+        friends = self._options.get("friends", [])
+        actions: dict[str, Callable[[], Any]] = {
+            "Someone who names a few films they love": lambda: [*friends, *self._naming()],
+            "Someone with an export": lambda: [*friends, *self._exporting()],
+            "Nobody else": list,
+        }
+        self._change(friends=choose("Who is watching with you?", actions)())
+
+    def _naming(self) -> list[Person]:
+        if not (titles := self._titles("A film they love:")):
+            return []
+        name = type_in("Their name:", 'for "partner"') or "partner"
+        return [replace(self._recommender.read_ratings(like=titles), name=name, notes=[])]
+
+    def _exporting(self) -> list[Person]:
+        text = type_in("Paste or drag it here:")
+        return [self._recommender.read_ratings(pasted_path(text))] if text else []
+
+    def _titles(self, question: str) -> list[str]:
+        return ask_titles(self._recommender, question)
+
+    def _turn_page(self) -> None:
+        self._show(self._options, self._first + len(self._shown))
+
+    def _redraw(self) -> None:
+        self._show(self._options, self._first)
+
+    def _explain(self) -> None:
+        if film := self._which_film():
+            typed = {key: self._options.get(key) for key in ("like", "dislike")}
+            print()
+            show_explanation(self._recommender.explain(film, self._person, **typed), Format.TABLE)
+            press("[Enter] back to the list", "", ["enter", " ", "q"])
+        self._redraw()
+
+    def _mark(self) -> None:
+        if its_id := self._which_film():
+            workspace, film = self._recommender.workspace, self._recommender.inputs().film(its_id)
+            hint = f"\n{MARK_KEYS}\n[Enter] back"
+            if mark := MARKS.get(press(workspace.catalog.label(film), hint, [*MARKS, "enter"])):
+                save_mark(workspace, film, mark)
+                self._person = self._read()
+        self._redraw()
+
+    def _which_film(self) -> str | None:
+        """Its id."""
+        films = {
+            f"{pick.rank:>2}  {label(pick)}": f"id:{pick.movie_id}"
+            if pick.movie_id
+            else pick.imdb_id
+            for pick in self._shown
+        }
+        return choose("Which film?", films | {"Back": None})
