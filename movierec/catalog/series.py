@@ -18,7 +18,7 @@ NUMBERED_OVERLAP, SUBTITLED_OVERLAP = 0.2, 0.4
 FAME_RATIO, FAME_MARGIN = 8, 10
 FAMOUS = 500
 LATEST_TRIED = 10
-WELL_CREDITED = 4  # people; two such films that share nobody are linked only by a number
+WELL_CREDITED, CHEAP_RATIO = 4, 40
 
 SUBTITLE = re.compile(r": | [-–] ")
 NUMBERED = re.compile(r"(\D.+?[^\d ]|\d+(?= )) ?([1-9]|1\d)")
@@ -121,17 +121,16 @@ class _Finder:
         years = catalog.years[film] - catalog.years[old]
         genres, old_genres = ({*catalog.genres_of(each)} - {"IMAX"} for each in (film, old))
         overlap = len(genres & old_genres) / max(len(genres | old_genres), 1)
-        if (
-            film == old
-            or self.audiences[film] > FAME_RATIO * int(self.audiences[old]) + FAME_MARGIN
-        ):
+        audience, old_audience = int(self.audiences[film]), int(self.audiences[old])
+        if film == old or audience > FAME_RATIO * old_audience + FAME_MARGIN:
             return False
+        # Between strangers, only a number will do, and not on a cheap film that borrows a name.
         makers, old_makers = self._makers(film), self._makers(old)
-        if (
-            min(len(makers), len(old_makers)) >= WELL_CREDITED
-            and makers.isdisjoint(old_makers)
-            and claim.number < 2
-        ):
+        strangers = min(len(makers), len(old_makers)) >= WELL_CREDITED and makers.isdisjoint(
+            old_makers
+        )
+        cheap = makers.isdisjoint(old_makers) and CHEAP_RATIO * audience < old_audience
+        if (strangers and claim.number < 2) or (cheap and self.catalog.votes[film]):
             return False
         if claim.number > 1:
             in_turn = 0 < claim.number - (before.number or 1) <= 2

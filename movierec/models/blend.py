@@ -15,8 +15,9 @@ SHORTLIST = 200
 AVERSION = 12.0
 # Where the data was large enough to teach its own blend, that has this say among its films.
 OWN_SAY = 0.5
-# Acclaim counts for more with people of today than with those who taught the ranker.
-ACCLAIM = 0.1
+# Acclaim counts for more with film lovers of today than with those who taught the ranker, and
+# IMDb's votes have since come to be swollen by cinemas that few others watch.
+TODAY = {"baseline": 0.3, "reach": 1.0}
 TIE_BREAK = 1e-6
 
 
@@ -66,7 +67,7 @@ def _blend(everything: Signals, allowed: Array) -> Array:
     shortlisted = Signals(base, everything.films[0, places])
     refined = _ranked(ranker, shortlisted)
     if scorer.has_votes:
-        refined += ACCLAIM * shortlisted.own(scorer.catalog.imdb_ratings)
+        refined += shortlisted.weighted_sum(TODAY)
         if own := scorer.model.rankers.get("blend"):
             refined = _shared_out(refined, _ranked(own, shortlisted), shortlisted.covered)
     refined -= np.take_along_axis(aversion, places, axis=1)

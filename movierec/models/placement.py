@@ -41,11 +41,12 @@ def item_features(
     taught = stats.core[covered[stats.core]]
     popularity = np.full(size, stats.popularity_since_release.min(), np.float32)
     popularity[covered] = stats.popularity_since_release[covered[: catalog.covered]]
-    regression = None
+    regression, reach = None, np.zeros(size, np.float32)
     if catalog.votes[taught].any() or size > catalog.covered:
         facts = _Facts(catalog, descriptors, int(descriptors.years[taught].max()))
         regression = _Regression(facts, taught, trust[taught], own[taught])
-        popularity = np.where(covered, popularity, _expected(facts, taught, popularity))
+        expected, reach = _expected(facts, taught, popularity)
+        popularity = np.where(covered, popularity, expected)
 
     embedded, starred, baselines = [], [], []
     for block in blocks(size, FILMS_AT_ONCE):
@@ -71,6 +72,7 @@ def item_features(
         covered=covered,
         trust=trust,
         popularity=popularity,
+        reach=reach,
         baselines=np.concatenate(baselines),
         variances=np.where(catalog.votes[:size] > 0, PLACED_VARIANCE * (1 - trust), variances),
         embeddings=Vectors.joined(embedded),
@@ -115,9 +117,9 @@ class _Regression:
         self._facts, numbers, terms = facts, facts.numbers(films), facts.terms(films)
         weighted = numbers.T * weights
         square = weighted @ numbers + np.eye(len(weighted), dtype=np.float32)
-        self._slopes = np.linalg.solve(square, weighted @ targets)
+        self.slopes = np.linalg.solve(square, weighted @ targets)
         self._used = np.unique(terms.indices)
-        terms, rest = terms[:, self._used], targets - numbers @ self._slopes
+        terms, rest = terms[:, self._used], targets - numbers @ self.slopes
         noise = 1 / weights.clip(min=0.01)[:, None]
 
         def kernel(flat: Array) -> Array:
@@ -129,11 +131,14 @@ class _Regression:
 
     def predict(self, films: Array) -> Array:
         effects: Array = self._facts.terms(films)[:, self._used] @ self._effects
-        return np.asarray(self._facts.numbers(films) @ self._slopes + effects)
+        return np.asarray(self._facts.numbers(films) @ self.slopes + effects)
 
 
-def _expected(facts: _Facts, taught: Array, popularity: Array) -> Array:
-    """How popular each film would be with the data set's people, whose world is not IMDb's."""
+def _expected(facts: _Facts, taught: Array, popularity: Array) -> tuple[Array, Array]:
+    """How popular each film would be with the data set's people, whose world is not IMDb's.
+
+    And how much of a loss in that is owed to the circle of its makers.
+    """
     known = slice(facts.catalog.known)
     years, notable = facts.descriptors.years[known], facts.catalog.votes[known] >= NOTABLE_VOTES
     films = np.flatnonzero(notable & (years < facts.last_year))
@@ -143,4 +148,6 @@ def _expected(facts: _Facts, taught: Array, popularity: Array) -> Array:
     parts = (
         regression.predict(everything[some]) for some in blocks(len(popularity), FILMS_AT_ONCE)
     )
-    return np.concatenate([*parts])[:, 0]
+    circles = facts.descriptors.circles
+    slopes = regression.slopes[len(regression.slopes) - circles.steps.shape[1] :]
+    return np.concatenate([*parts])[:, 0], circles.dot(slopes.T, everything)[0].clip(max=0)

@@ -64,6 +64,7 @@ class ItemFeatures(Struct, frozen=True):
     covered: Array  # whether the base models know the film
     trust: Array  # from 0 to 1: how much of what follows comes from its own ratings
     popularity: Array
+    reach: Array  # what its makers' circle takes from the log of its popularity; at most 0
     baselines: Array
     variances: Array
     embeddings: Vectors  # at length one; films with one audience are close
@@ -99,7 +100,7 @@ class Scorer(Struct, frozen=True):
 
 
 def profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
-    """A row for each film: what kind it is, who made it, and how big, good and long it is."""
+    """A row for each film: what kind it is, how big, good and long it is, and who made it."""
     ratings = np.where(catalog.votes[films], catalog.imdb_ratings[films] - 7, 0)
     runtimes = np.where(catalog.runtimes[films], catalog.runtimes[films].clip(60, 200), 100)
     numbers = (
@@ -107,5 +108,5 @@ def profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
         ratings / 2,
         np.log(runtimes / 100),
     )
-    parts = catalog.genres[films], descriptors.circles.take(films), np.stack(numbers, axis=-1)
+    parts = catalog.genres[films], np.stack(numbers, axis=-1), descriptors.circles.take(films)
     return np.concatenate(parts, axis=-1, dtype=np.float32)

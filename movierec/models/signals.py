@@ -12,6 +12,7 @@ from movierec.models.scores import WEIGHTINGS, BaseScores
 
 YEAR_BLUR, YEAR_PRIOR, PROFILE_PRIOR = 1.5, 5, 10
 RAREST_SHARE = 0.02
+AT_HOME_SHARE = 0.2  # of a history, from one circle
 NEW_YEARS, USUAL_NEW_SHARE = 3, 0.1
 SECONDS_A_YEAR = 365.25 * 86_400
 
@@ -152,6 +153,12 @@ def _above_usual(of: Signals) -> Array:
     return of.own(popularity) - of.batch.mean(popularity[of.batch.films])
 
 
+def _reach(of: Signals) -> Array:
+    """How far a film's circle lies outside most people's world, unless it is this person's."""
+    reach = of.features.reach
+    return np.minimum(of.own(reach) - of.batch.mean(reach[of.batch.films]) / AT_HOME_SHARE, 0)
+
+
 def _dots(rows: Array, vectors: Array) -> Array:
     """Each person's rows with their own vector."""
     dots: Array = (rows @ vectors[:, :, None])[:, :, 0]
@@ -161,7 +168,7 @@ def _dots(rows: Array, vectors: Array) -> Array:
 # Each of these compares a film with the person's own, under any of the weightings.
 COMPARISONS: dict[str, Callable[[str, Signals], Array]] = {
     **{table: partial(_linked, table) for table in ("ease", "transitions", "content")},
-    **{kind: partial(_shared, kind) for kind in ("directors", "actors", "series")},
+    **{kind: partial(_shared, kind) for kind in ("directors", "writers", "actors", "series")},
     "embedding": _embedding,
     "genres": _genres,
     "profile": _profile,
@@ -179,6 +186,7 @@ SIGNALS: dict[str, Callable[[Signals], Array]] = {
     "neighbours": lambda of: np.log(of.collaborative(of.scores.neighbours) + RAREST_SHARE),
     "stars": _stars,
     "popularity_above_usual": _above_usual,
+    "reach": _reach,
     "year_distance": lambda of: np.log1p(np.abs(_years_after(0.5, of))),
     "newer_than_seen": lambda of: np.tanh(_years_after(1, of) / NEW_YEARS),
     # The film alone.

@@ -9,14 +9,14 @@ from movierec.models.scorer import Scorer
 
 TERM_WEIGHTS = {
     "series": 0.2,
-    "directors": 0.3,
+    "directors": 0.25,
     "writers": 0.08,
     "actors": 0.15,
     "keywords": 0.15,
     "tags": 0.15,
 }
-GENOME, GENRES, CIRCLE, ERA, STANDING = 0.25, 0.25, 0.15, 0.1, 0.08
-AUDIENCE, LEANING, LINKED = 0.2, 0.15, 1.0
+GENOME, GENRES, CIRCLE, ERA, STANDING = 0.25, 0.25, 0.25, 0.08, 0.08
+AUDIENCE, LEANING, LINKED, REMOTENESS = 0.2, 0.15, 1.0, 0.15
 PLACED_TRUST = 0.4  # in an embedding that comes from a film's facts
 FAME, FAMOUS_SPAN = 0.08, 7
 
@@ -31,6 +31,7 @@ def likeness(scorer: Scorer, films: Array, others: Array) -> Array:
     total += LINKED * links_between(scorer, "ease", films, others)
     total += ERA * _nearness(descriptors.years, films, others, YEARS_APART)
     total += STANDING * _nearness(features.baselines, films, others, STARS_APART)
+    total -= REMOTENESS * np.abs(features.reach[films, None] - features.reach[others])
     for weight, vectors in (
         (CIRCLE, descriptors.circles),
         (LEANING, features.leanings),

@@ -1,5 +1,6 @@
 """Ranked lists for a batch of people. `recommend`, `explain` and `evaluate` all come here."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
@@ -25,7 +26,7 @@ DISCOVERY_STARS = 10.0
 # In a group, one star more for whoever is least keen is worth as much as a rank e times better.
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
 # In a film's vein, what a star and a rank e times better are worth in likeness to that film.
-VEIN_STARS, VEIN_RANK, VEIN_DEPTH = 0.08, 0.02, 2000
+VEIN_STARS, VEIN_RANK, VEIN_REPEAT, VEIN_DEPTH = 0.08, 0.02, 0.08, 2000
 
 INFLUENCES, LEAST_INFLUENCE = 5, 0.005
 
@@ -145,8 +146,18 @@ class Lists:
             RANK_OFFSET + ranks
         )
         fits = similarity(self.scorer, self.histories[person].steering, self.pool) + appeal
-        turns = np.array([_ranks(np.where(allowed, fit, -np.inf), VEIN_DEPTH) for fit in fits])
+        turns = np.array([self._varied(np.where(allowed, fit, -np.inf)) for fit in fits])
         return np.asarray(np.log((1 / (turns + 1) ** 2).sum(axis=0)) + fits.max(axis=0))
+
+    def _varied(self, fits: Array) -> Array:
+        """Ranks, where each further film by one director must fit better, or one would fill a list."""
+        best, directors = top_k(fits, CROWDED_PLACES), self.scorer.terms("directors")
+        met: Counter[int] = Counter()
+        for place in best.tolist():
+            names = directors.row(self.pool[place])[0].tolist()
+            fits[place] -= VEIN_REPEAT * max((met[name] for name in names), default=0)
+            met.update(names)
+        return _ranks(fits, VEIN_DEPTH)
 
     def _order(self, scores: Array, allowed: Array, preferred: Array, top: int | None) -> Array:
         if self._series:

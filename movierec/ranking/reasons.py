@@ -15,7 +15,7 @@ from movierec.profiles.history import LIKE
 from movierec.ranking.likeness import likeness, links_between, same_audience, shared_names
 
 # The likeness that a film needs to be named first, and second.
-RELATED = 0.6, 0.8
+RELATED = 0.52, 0.8
 
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
 CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick

@@ -21,7 +21,24 @@ TRAINED = ("direct_weights", "hidden_weights", "hidden_bias", "output_weights")
 
 @on_processor
 def fit_ranker(recipe: Recipe, lists: Shortlists, rng: np.random.Generator) -> Ranker:
-    start, signals = _untrained(recipe, lists.signals, rng), recipe.signals
+    """The mean of several networks is one wider network."""
+    scaled = _scaled(recipe, lists.signals, rng)
+    members = [
+        _fitted(_initialised(scaled, recipe, rng), recipe, lists, rng)
+        for _ in range(recipe.members)
+    ]
+    direct, hidden, biases, outputs = ([getattr(one, name) for one in members] for name in TRAINED)
+    return replace(
+        scaled,
+        direct_weights=np.mean(direct, axis=0),
+        hidden_weights=np.hstack(hidden),
+        hidden_bias=np.hstack(biases),
+        output_weights=np.vstack(outputs) / len(members),
+    )
+
+
+def _fitted(start: Ranker, recipe: Recipe, lists: Shortlists, rng: np.random.Generator) -> Ranker:
+    signals = recipe.signals
     variables = {name: tf.Variable(getattr(start, name)) for name in TRAINED}
     ranker, weights = replace(start, **variables), list(variables.values())
 
@@ -49,21 +66,22 @@ def fit_ranker(recipe: Recipe, lists: Shortlists, rng: np.random.Generator) -> R
     return replace(start, **{name: variable.numpy() for name, variable in variables.items()})
 
 
-def _untrained(recipe: Recipe, table: Array, rng: np.random.Generator) -> Ranker:
-    shortlist, signals, units, _ = recipe
-    rows = table.reshape(-1, len(signals))
+def _scaled(recipe: Recipe, table: Array, rng: np.random.Generator) -> Ranker:
+    """A ranker that knows the range of its signals, and has no weights yet."""
+    rows = table.reshape(-1, len(recipe.signals))
     sample = rows[rng.integers(len(rows), size=40_000)].astype(np.float32)
-    # With nothing to learn from, the RBM's order stands.
-    direct = 0.3 * np.array([[name == "rbm"] for name in signals], np.float32)
-    return Ranker(
-        shortlist,
-        signals,
-        lowest=sample.min(axis=0),
-        highest=sample.max(axis=0),
-        centre=sample.mean(axis=0),
-        scale=np.where(np.ptp(sample, axis=0) > 0, sample.std(axis=0), 1),
-        direct_weights=direct,
-        hidden_weights=rng.standard_normal((len(signals), units), np.float32) / len(signals) ** 0.5,
+    scale = np.where(np.ptp(sample, axis=0) > 0, sample.std(axis=0), 1)
+    ranges = sample.min(axis=0), sample.max(axis=0), sample.mean(axis=0), scale
+    return Ranker(recipe.shortlist, recipe.signals, *ranges, *[np.empty(0)] * len(TRAINED))
+
+
+def _initialised(scaled: Ranker, recipe: Recipe, rng: np.random.Generator) -> Ranker:
+    signals, units = len(recipe.signals), recipe.hidden_units
+    return replace(
+        scaled,
+        # With nothing to learn from, the RBM's order stands.
+        direct_weights=0.3 * np.array([[name == "rbm"] for name in recipe.signals], np.float32),
+        hidden_weights=rng.standard_normal((signals, units), np.float32) / signals**0.5,
         hidden_bias=np.zeros(units, np.float32),
         output_weights=0.02 * rng.standard_normal((units, 1), np.float32),
     )

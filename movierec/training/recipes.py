@@ -8,6 +8,7 @@ class Recipe(NamedTuple):
     signals: tuple[str, ...]
     hidden_units: int
     weight_decay: float
+    members: int = 1  # networks that are fitted apart, and averaged
 
 
 # The published method: the reconstruction and its four adjustments.
@@ -54,12 +55,20 @@ RETURNING = Recipe(
     },
     signals=(
         *("age", "newer_than_seen", "years:recent", "new_release_share"),
-        *("imdb_rating", "relative_votes", "expected_popularity", "popularity_above_usual"),
-        *("stars", "profile:liked", "embedding:liked", "ease:liked", "trust"),
-        *("directors:liked", "actors:liked", "series:liked", "sequel", "history_length"),
+        *(
+            "baseline",
+            "imdb_rating",
+            "relative_votes",
+            "expected_popularity",
+            "popularity_above_usual",
+        ),
+        *("stars", "profile:liked", "embedding:liked", "embedding:recent", "ease:liked", "trust"),
+        *("directors:liked", "directors:centred", "writers:centred", "actors:liked"),
+        *("series:liked", "sequel", "history_length", "dated"),
     ),
-    hidden_units=64,
+    hidden_units=32,
     weight_decay=2.0,
+    members=4,
 )
 
 RECIPES = {"rbm": RBM, "blend": BLEND, "returning": RETURNING}
