@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from movierec.catalog.films import Catalog
 from movierec.config import Config
@@ -40,4 +41,6 @@ def train_and_check(
         for method in (Method.BLEND, Method.POPULAR)
     )
     del scorer
-    return Checked(training.extended(dataset), len(people), ours, most_liked)
+    model = training.extended(dataset)
+    rankers = {purpose: model.rankers[purpose] for purpose in sorted(training.taught)}
+    return Checked(replace(model, rankers=rankers), len(people), ours, most_liked)

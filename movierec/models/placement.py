@@ -74,7 +74,9 @@ def item_features(
         popularity=popularity,
         reach=reach,
         baselines=np.concatenate(baselines),
-        variances=np.where(catalog.votes[:size] > 0, PLACED_VARIANCE * (1 - trust), variances),
+        variances=np.where(
+            ~covered | (catalog.votes[:size] > 0), PLACED_VARIANCE * (1 - trust), variances
+        ),
         embeddings=Vectors.joined(embedded),
         star_features=Vectors.joined(starred),
         leanings=Vectors.of(np.pad(leanings, ((0, 1), (0, 0)))),

@@ -123,8 +123,10 @@ def _years_after(quantile: float, of: Signals) -> Array:
     """How much newer each film is than this quantile of the years of the person's films."""
     people, years = of.batch.people, of.descriptors.years[of.batch.films]
     starts = people.searchsorted(np.arange(of.batch.size + 1))
-    ordered = np.append(years[np.lexsort((years, people))], np.int32(0))
-    return of.years - ordered[starts[:-1] + (quantile * (np.diff(starts) - 1)).astype(int), None]
+    ordered = np.append(years[np.lexsort((years, people))], np.int32(of.scores.year))
+    sizes = np.diff(starts)
+    places = np.where(sizes > 0, starts[:-1] + (quantile * (sizes - 1)).astype(int), -1)
+    return np.asarray(of.years - ordered[places, None])
 
 
 def _new_release_share(of: Signals) -> Array:

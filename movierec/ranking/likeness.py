@@ -9,16 +9,16 @@ from movierec.models.scorer import Scorer
 
 TERM_WEIGHTS = {
     "series": 0.2,
-    "directors": 0.25,
+    "directors": 0.27,
     "writers": 0.08,
     "actors": 0.15,
     "keywords": 0.15,
     "tags": 0.15,
 }
-GENOME, GENRES, CIRCLE, ERA, STANDING = 0.25, 0.25, 0.25, 0.08, 0.08
-AUDIENCE, LEANING, LINKED, REMOTENESS = 0.2, 0.15, 1.0, 0.15
-PLACED_TRUST = 0.4  # in an embedding that comes from a film's facts
-FAME, FAMOUS_SPAN = 0.08, 7
+GENOME, GENRES, CIRCLE, ERA, STANDING = 0.25, 0.28, 0.3, 0.06, 0.07
+AUDIENCE, LEANING, REMOTENESS = 0.16, 0.14, 0.15
+PLACED_TRUST = 0.65  # in an embedding that comes from a film's facts
+FAME, FAMOUS_SPAN = 0.06, 7
 
 YEARS_APART, STARS_APART = 8, 0.5  # at which nearness has fallen to 1/e
 
@@ -28,9 +28,9 @@ def likeness(scorer: Scorer, films: Array, others: Array) -> Array:
     descriptors, features = scorer.descriptors, scorer.features
     total = GENRES * scorer.genres(films) @ scorer.genres(others).T
     total += AUDIENCE * same_audience(scorer, films, others)
-    total += LINKED * links_between(scorer, "ease", films, others)
     total += ERA * _nearness(descriptors.years, films, others, YEARS_APART)
-    total += STANDING * _nearness(features.baselines, films, others, STARS_APART)
+    trust = np.outer(_confidence(scorer, films), _confidence(scorer, others))
+    total += STANDING * trust * _nearness(features.baselines, films, others, STARS_APART)
     total -= REMOTENESS * np.abs(features.reach[films, None] - features.reach[others])
     for weight, vectors in (
         (CIRCLE, descriptors.circles),
@@ -51,14 +51,9 @@ def similarity(scorer: Scorer, films: Array, others: Array) -> Array:
 
 def same_audience(scorer: Scorer, films: Array, others: Array) -> Array:
     """The cosine of embeddings. One that rests on a few ratings and no facts counts for little."""
-    features, votes = scorer.features, scorer.catalog.votes
-    own, theirs = (
-        np.sqrt(np.maximum(features.trust[some], PLACED_TRUST * (votes[some] > 0), dtype="f4"))
-        for some in (films, others)
-    )
-    return np.asarray(
-        features.embeddings.dot(features.embeddings.take(films) * own[:, None], others) * theirs
-    )
+    embeddings = scorer.features.embeddings
+    own = embeddings.take(films) * _confidence(scorer, films)[:, None]
+    return np.asarray(embeddings.dot(own, others) * _confidence(scorer, others))
 
 
 def links_between(scorer: Scorer, table: str, films: Array, others: Array) -> Array:
@@ -85,6 +80,12 @@ def shared_names(scorer: Scorer, kind: str, film: int, other: int) -> list[str]:
     theirs = scorer.terms(kind).row(other)[0].tolist()
     ranked = sorted(zip(columns, weights, strict=True), key=lambda term: -term[1])
     return [terms.names[column] for column, _ in ranked if column in theirs]
+
+
+def _confidence(scorer: Scorer, films: Array) -> Array:
+    """In what is known of their audience, from ratings or else from facts."""
+    placed = PLACED_TRUST * (scorer.catalog.votes[films] > 0)
+    return np.maximum(scorer.features.trust[films], placed, dtype=np.float32)
 
 
 def _nearness(values: Array, films: Array, others: Array, width: float) -> Array:

@@ -25,8 +25,9 @@ OBSCURITY, USUAL_LIST = 0.6, 25
 DISCOVERY_STARS = 10.0
 # In a group, one star more for whoever is least keen is worth as much as a rank e times better.
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
-# In a film's vein, what a star and a rank e times better are worth in likeness to that film.
-VEIN_STARS, VEIN_RANK, VEIN_REPEAT, VEIN_DEPTH = 0.08, 0.02, 0.08, 2000
+# In a film's vein, the likeness that a star, e times the fame and a rank e times better are worth.
+VEIN_STARS, VEIN_POPULARITY, VEIN_RANK = 0.05, 0.01, 0.025
+VEIN_REPEAT, VEIN_EVIDENCE, VEIN_DEPTH = 0.035, 3, 2000
 
 INFLUENCES, LEAST_INFLUENCE = 5, 0.005
 
@@ -141,16 +142,21 @@ class Lists:
 
     def _in_vein(self, person: int, scores: Array, allowed: Array) -> Array:
         """Each film that the person asked for has a list of its own, and the lists take turns."""
-        ranks = _ranks(np.where(allowed, scores, -np.inf), VEIN_DEPTH)
-        appeal = VEIN_STARS * self.stars(person, self.pool) - VEIN_RANK * np.log(
-            RANK_OFFSET + ranks
+        history, ranks = (
+            self.histories[person],
+            _ranks(np.where(allowed, scores, -np.inf), VEIN_DEPTH),
         )
-        fits = similarity(self.scorer, self.histories[person].steering, self.pool) + appeal
+        # With nothing else to go by, the blend's own order is little more than fame.
+        others = len(history) - len(history.steering)
+        appeal = -VEIN_RANK * others / (others + VEIN_EVIDENCE) * np.log(RANK_OFFSET + ranks)
+        appeal += VEIN_STARS * self.stars(person, self.pool)
+        appeal += VEIN_POPULARITY * self.scorer.features.popularity[self.pool]
+        fits = similarity(self.scorer, history.steering, self.pool) + appeal
         turns = np.array([self._varied(np.where(allowed, fit, -np.inf)) for fit in fits])
         return np.asarray(np.log((1 / (turns + 1) ** 2).sum(axis=0)) + fits.max(axis=0))
 
     def _varied(self, fits: Array) -> Array:
-        """Ranks, where each further film by one director must fit better, or one would fill a list."""
+        """Ranks, in which each further film by one director must fit better than the last."""
         best, directors = top_k(fits, CROWDED_PLACES), self.scorer.terms("directors")
         met: Counter[int] = Counter()
         for place in best.tolist():

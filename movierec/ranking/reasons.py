@@ -15,7 +15,8 @@ from movierec.profiles.history import LIKE
 from movierec.ranking.likeness import likeness, links_between, same_audience, shared_names
 
 # The likeness that a film needs to be named first, and second.
-RELATED = 0.52, 0.8
+RELATED = 0.54, 0.82
+WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their makers are unknown
 
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
 CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick
@@ -60,6 +61,9 @@ def _sources(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list
     if method not in (Method.BLEND, Method.CONTENT) or not len(liked.films):
         return named
     sources, columns = np.unique(liked.films, return_inverse=True)
+    needed = np.array(RELATED) - WITHOUT_CREDITS * (
+        not scores.scorer.descriptors.circles.steps.size
+    )
     picks = np.unique(np.concatenate(shown))
     for block in blocks(
         len(picks), max(CELLS_AT_ONCE // max(len(sources), scores.scorer.catalog.covered), 1)
@@ -75,7 +79,7 @@ def _sources(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list
             )
             theirs = related[some.searchsorted(films[places])[:, None], own]
             best = np.argsort(-theirs, axis=1, kind="stable")[:, : len(RELATED)]
-            close = np.take_along_axis(theirs, best, axis=1) >= RELATED[: best.shape[1]]
+            close = np.take_along_axis(theirs, best, axis=1) >= needed[: best.shape[1]]
             for row, rank in np.argwhere(close).tolist():
                 named[person][places[row]].append(int(sources[own[best[row, rank]]]))
     return named

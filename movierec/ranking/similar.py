@@ -8,10 +8,17 @@ import numpy as np
 from movierec.arrays import Array, SparseRows, blocks, lookup, top_k
 from movierec.errors import MovierecError
 from movierec.models.scorer import Scorer
-from movierec.ranking.likeness import same_audience, shared_names, shared_terms, similarity
+from movierec.ranking.likeness import (
+    links_between,
+    same_audience,
+    shared_names,
+    shared_terms,
+    similarity,
+)
 
 ENOUGH_RATINGS = 10
-NAMES_SHOWN, SAME_AUDIENCE, STRONG_RELEVANCE = 3, 0.5, 128
+NAMES_SHOWN, SAME_AUDIENCE, STRONG_RELEVANCE = 3, 0.35, 128
+LINKED = 0.005  # a weight of EASE that only a shared audience gives
 GENOME_BLOCK = 128  # rows widened to floats at a time, which then stay in the processor's cache
 PLOT_BAGS = ("directors", "actors", "keywords", "omdb_genres")
 LEADING_ACTORS = 3
@@ -159,7 +166,10 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
         return [f"{both[other]:,} rated both" for other in others]
     blend, own_genres = measure is Measure.BLEND, catalog.genres_of(film)
     kinds = {Measure.BLEND: LEADS, Measure.PLOT: PLOT_BAGS[:3], Measure.TAGS: ["tags"]}
-    audiences = same_audience(scorer, np.array([film]), others)[0]
+    one = np.array([film])
+    [fans] = (same_audience(scorer, one, others) >= SAME_AUDIENCE) | (
+        links_between(scorer, "ease", one, others) >= LINKED
+    )
     rated = (catalog.counts[others] >= ENOUGH_RATINGS) & (catalog.counts[film] >= ENOUGH_RATINGS)
 
     def words(other: int, same_fans: bool) -> str:
@@ -180,7 +190,7 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
         parts += ["liked by the same people" * (blend and same_fans), ", ".join(genres)]
         return "; ".join(filter(None, parts)) or "little"
 
-    return list(map(words, others.tolist(), (rated & (audiences >= SAME_AUDIENCE)).tolist()))
+    return list(map(words, others.tolist(), (rated & fans).tolist()))
 
 
 def _genome_tags(scorer: Scorer, film: int, other: int) -> list[str]:

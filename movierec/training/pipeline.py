@@ -57,9 +57,11 @@ class Training:
         self._catalog = replace(catalog, counts=counts)
         self.descriptors = describe(self._catalog)
         folds = _folds(dataset.ratings, self._rng)
-        learned = {"rbm", "blend"} if folds.shape[1] >= ENOUGH_PEOPLE or not borrow else set()
+        # The rankers that this data teaches better than the packaged ones.
+        self.taught = {"rbm", "blend"} if folds.shape[1] >= ENOUGH_PEOPLE else set()
         if catalog.votes.any() and _returning_people(dataset, folds) >= ENOUGH_RETURNING:
-            learned.add("returning")
+            self.taught.add("returning")
+        learned = self.taught if borrow else self.taught | {"rbm", "blend"}
         folds = folds[: ceil(ENOUGH_PEOPLE / folds.shape[1]) if learned else 1]
 
         report("Film similarity", 0)
