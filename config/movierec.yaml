@@ -16,6 +16,7 @@ rbm:
 
 download_url: https://files.grouplens.org/datasets/movielens/
 imdb_url: https://datasets.imdbws.com/
+text_model_url: https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/
 
 # Relative to the home, which is the folder above this one.
 paths:

@@ -48,6 +48,7 @@ class Config(Section, frozen=True):
     user_k: Neighbours = 40
     download_url: Url = "https://files.grouplens.org/datasets/movielens/"
     imdb_url: Url = "https://datasets.imdbws.com/"
+    text_model_url: Url = "https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main/"
     paths: Paths = Paths()
     rbm: RbmSettings = RbmSettings()
 

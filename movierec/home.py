@@ -30,6 +30,7 @@ class Home:
         self.corrections = self.root / "config" / "corrections.csv"
         self.model = self.models / "model.pkl.xz"
         self.dataset = self.models / "dataset.bin"
+        self.sentence_model = self.models / "sentence-model.bin"
         self.cache = self.models / "cache"
 
     def _place(self, path: str) -> Path:

@@ -4,7 +4,12 @@ from importlib.util import find_spec
 
 from movierec.errors import MovierecError
 
-NAMES = {"tensorflow": "TensorFlow", "surprise": "Surprise"}
+NAMES = {"tensorflow": "TensorFlow", "surprise": "Surprise", "onnxruntime": "ONNX Runtime"}
+TRAINING = (
+    "Python 3.11 to 3.14 on Linux, Apple silicon and x64 Windows",
+    "\nElsewhere, train on such a machine, and copy its models folder to your home.",
+)
+PLATFORMS = {"onnxruntime": ("Python 3.11 to 3.14, and up to 3.13 on Intel Macs", "")}
 
 
 def installed(module: str) -> bool:
@@ -14,10 +19,10 @@ def installed(module: str) -> bool:
 def require(module: str, purpose: str) -> None:
     """Refuse `purpose`, such as "Training", before any work is spent on it."""
     if not installed(module):
+        platforms, otherwise = PLATFORMS.get(module, TRAINING)
         raise MovierecError(
-            f"{purpose} needs {NAMES[module]}, which is not installed. It is made for "
-            "Python 3.11 to 3.14 on Linux, Apple silicon and x64 Windows. "
+            f"{purpose} needs {NAMES[module]}, which is not installed. "
+            f"It is made for {platforms}. "
             "There, in a clone of movierec, run:\n"
-            "  pip install uv && uv tool install -p 3.13 .\n"
-            "Elsewhere, train on such a machine, and copy its models folder to your home."
+            f"  pip install uv && uv tool install -p 3.13 .{otherwise}"
         )

@@ -1,6 +1,7 @@
 """What a home holds, each part opened when it is first needed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import cast
@@ -15,14 +16,19 @@ from movierec.catalog.matching import Matcher
 from movierec.datasets.dataset import DATASET, Dataset
 from movierec.datasets.joining import join_catalog, metadata_key
 from movierec.datasets.metadata import imdb_path
+from movierec.datasets.tally import Report, quietly
+from movierec.errors import MovierecError
 from movierec.home import STARTER_DATA, STARTER_MODEL, Home
 from movierec.models.descriptors import describe
+from movierec.models.meanings import Meanings, build_meanings
 from movierec.models.model import MODEL, Model, packaged
 from movierec.models.placement import item_features
 from movierec.models.scorer import Descriptors, ItemFeatures, Scorer
+from movierec.models.sentences import SENTENCE_MODEL, Embedded, Encoder
+from movierec.optional import require
 from movierec.ranking.stoplist import stopped_films
 from movierec.storage import archive, mapped
-from movierec.storage.records import Record, reading
+from movierec.storage.records import Format, Record, reading
 
 
 class _Films(Struct):
@@ -80,6 +86,38 @@ class Workspace:
     def matcher(self) -> Matcher:
         build = partial(TitleIndex.of, self.catalog)
         return Matcher(self.catalog, partial(self.derived, "titles", TitleIndex, build))
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        require("onnxruntime", "Asking in words")
+        if not self.home.sentence_model.exists():
+            raise MovierecError(
+                "Asking in words needs the sentence model, 23 MB. Run `ingest(text_model=True)`."
+            )
+        encoder = Encoder(mapped.load(self.home.sentence_model, SENTENCE_MODEL))
+        with suppress(MovierecError):
+            encoder.kept = mapped.load(*self._embedded)
+        return encoder
+
+    def meanings(self, report: Report = quietly) -> tuple[Encoder, Meanings]:
+        """The index for requests in words, and the encoder that it was built with."""
+        encoder, (path, form) = self.encoder, self._embedded
+
+        def build() -> Meanings:
+            before = encoder.kept.hashes
+            index = build_meanings(self.scorer, encoder, partial(report, "Indexing films' words"))
+            if not np.array_equal(before, encoder.kept.hashes):
+                with suppress(MovierecError):
+                    mapped.save(path, encoder.kept, form)
+            return index
+
+        return encoder, self.derived("meanings", Meanings, build, form.name)
+
+    @property
+    def _embedded(self) -> tuple[Path, Format[Embedded]]:
+        """Unlike other caches, this outlives a change of catalogue or code: it is slow to fill."""
+        name = f"cache of texts embedded by {mapped.stamp(self.home.sentence_model)}"
+        return self.home.cache / "embedded.bin", Format(name, 1, Embedded, "delete it")
 
     @property
     def provenance(self) -> str:

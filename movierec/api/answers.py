@@ -1,7 +1,8 @@
 """From a request and some histories to the rows of a list."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,8 +24,10 @@ from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError, count, enumerated
 from movierec.models.batch import batches
 from movierec.models.blend import Method
+from movierec.models.scorer import Scorer
 from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
+from movierec.ranking.about import FittedLists
 from movierec.ranking.filters import UNFIT, Candidates, Filters, Mask, sift
 from movierec.ranking.lists import Lists, Ordering
 from movierec.ranking.reasons import Reason
@@ -48,6 +51,11 @@ class Request(Struct, frozen=True):
     def ordering(self, series_order: bool) -> Ordering:
         return Ordering(self.method, self.discover, series_order, self.filters.year)
 
+    @property
+    def lists(self) -> Callable[[Scorer, Sequence[History], Array, Array, Ordering], Lists]:
+        wish = self.filters.wish
+        return partial(FittedLists, wish.fit) if wish and wish.wanted else Lists
+
 
 def lists_together(
     workspace: Workspace,
@@ -63,7 +71,7 @@ def lists_together(
     personal = [*candidates.personal_masks(people[0]), *map(candidates.unseen, people[1:])]
     allowed = _allowed(candidates, personal, notes)
     everyone = np.tile(allowed, (len(people), 1))
-    return Lists(
+    return request.lists(
         workspace.scorer, people, candidates.pool, everyone, request.ordering(among is None)
     )
 
@@ -116,7 +124,7 @@ def picks_per_user(
                 )
             except MovierecError as error:
                 failures[name] = str(error)
-        lists = Lists(scorer, histories[batch], pool, allowed, ordering)
+        lists = request.lists(scorer, histories[batch], pool, allowed, ordering)
         shown = [lists.ranked(person, request.top) for person in range(len(allowed))]
         return [
             UserPick(**fields, user_id=_as_typed(names[batch][person]))
@@ -258,6 +266,8 @@ def _pick_fields(
     catalog, numbers = lists.catalog, lists.estimates(person, films)._asdict()
     numbers["rating_low"], numbers["rating_high"] = lists.star_range(person, films)
     wished = set(catalog.originals[lists.histories[person].watchlist].tolist())
+    if isinstance(lists, FittedLists):
+        reasons = [*map(lists.with_fit, films.tolist(), reasons)]
     rows = zip(films.tolist(), _rounded([*numbers.values()]), reasons, strict=True)
     for rank, (film, values, reason) in enumerate(rows, 1):
         yield {

@@ -1,4 +1,4 @@
-"""Putting a data set or film metadata in a home.
+"""Putting a data set, film metadata or the sentence model in a home.
 
 The readers are imported late, so that help and the menu do not wait for pandas.
 """
@@ -17,6 +17,8 @@ from movierec.datasets.metadata import IMDB, OMDB, imdb_path, omdb_path, stored_
 from movierec.datasets.tally import Report, Tally
 from movierec.errors import MovierecError, UsageError, count
 from movierec.home import Home, expanded
+from movierec.models.sentences import SENTENCE_MODEL, Encoder, SentenceModel
+from movierec.optional import require
 from movierec.storage import mapped
 from movierec.storage.atomic import exclusive
 from movierec.workspace import Workspace
@@ -34,6 +36,11 @@ MOVIELENS_TERMS = (
 )
 OWN_TERMS = {"ml-25m": ["ml-25m may not be redistributed, so do not share a model trained on it."]}
 IMDB_CREDIT = "Information courtesy of IMDb (https://www.imdb.com). Used with permission."
+DOWNLOADS = "downloads"  # beside the models, where nobody keeps files of their own
+TEXT_MODEL_NOTICE = "The sentence model, all-MiniLM-L6-v2, is 23 MB, under the Apache 2.0 licence."
+# A sentence model's files, as Hugging Face lays them out. The first network found is taken.
+TOKENIZER = "tokenizer.json"
+NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
 def ingest(
@@ -41,10 +48,14 @@ def ingest(
     path: Path | None,
     download: str | None,
     imdb: Path | None,
+    text_model: Path | bool,
     notes: Notes,
     report: Report,
 ) -> None:
-    """Read a MovieLens folder or zip, or the edition to `download`; and any metadata at `imdb`."""
+    """Read a MovieLens folder or zip, or the edition to `download`; and any metadata at `imdb`.
+
+    `text_model` is the folder of a sentence model, or True to fetch the usual one.
+    """
     if path and download:
         raise UsageError("Give a path or `download=`, not both.")
     if download and download not in EDITIONS:
@@ -54,16 +65,23 @@ def ingest(
     metadata = expanded(imdb) if imdb else None
     if metadata and not metadata.exists():
         raise MovierecError(f"{metadata} does not exist.")
+    if text_model:
+        require("onnxruntime", "The sentence model")
     with exclusive(home.models):
         if download:
             notes.add(*edition_notice(download))
             path = fetch_edition(home, download, report)
-        if path or not metadata:
+        if path or not (metadata or text_model):
             notes.add(*add_ratings(home, expanded(path or home.movielens), report))
             notes.add("Next, run `train()`.")
         if metadata:
             add_metadata = add_imdb if metadata.is_dir() else add_omdb
             notes.add(*add_metadata(home, metadata, report))
+        if isinstance(text_model, Path):
+            notes.add(add_text_model(home, text_model))
+        elif text_model:
+            notes.add(TEXT_MODEL_NOTICE)
+            notes.add(fetch_text_model(home, report))
         warm_caches(home, report)
 
 
@@ -132,14 +150,52 @@ def add_imdb(home: Home, folder: Path, report: Report) -> list[str]:
     ]
 
 
+def fetch_text_model(home: Home, report: Report) -> str:
+    from shutil import rmtree
+
+    from movierec.datasets.download import DownloadError, mirror
+
+    base, folder = home.config.text_model_url.rstrip("/"), home.models / DOWNLOADS / "text-model"
+    try:
+        for name in (TOKENIZER, NETWORKS[0]):
+            step = f"Downloading {Path(name).name}"
+            mirror(f"{base}/{name}", folder / name, partial(report, step))
+    except DownloadError as error:
+        raise MovierecError(
+            f"{error}\nTry `ingest(text_model=True)` later, or fetch {TOKENIZER} and "
+            f"{NETWORKS[0]} another way, and run `ingest(text_model=DIR)`."
+        ) from error
+    try:
+        return add_text_model(home, folder)
+    finally:
+        rmtree(folder)
+
+
+def add_text_model(home: Home, folder: Path) -> str:
+    """It is tried first, so that a model that works is never replaced by one that does not."""
+    network = next(filter(Path.is_file, map(folder.joinpath, NETWORKS)), None)
+    if not (network and (folder / TOKENIZER).is_file()):
+        raise MovierecError(f"{folder} should hold {TOKENIZER} and one of {', '.join(NETWORKS)}.")
+    try:
+        model = SentenceModel(*(np.fromfile(file, "u1") for file in (folder / TOKENIZER, network)))
+        Encoder(model)
+    except Exception as error:  # both libraries raise nothing narrower
+        cause = " ".join(str(error).split())
+        raise MovierecError(f"{folder} holds no sentence model that works: {cause}") from error
+    mapped.save(home.sentence_model, model, SENTENCE_MODEL)
+    return "Added the sentence model. Ask for films in words with `recommend(about=TEXT)`."
+
+
 def warm_caches(home: Home, report: Report) -> None:
     """So that the first answer is as quick as the rest."""
     report("Preparing the catalogue", 0)
+    workspace = Workspace(home)
     # A model that cannot be read is about to be replaced, or else the first answer says so.
     with suppress(MovierecError):
-        workspace = Workspace(home)
         _ = workspace.scorer, workspace.matcher.index, film_cells(workspace)
     report("Preparing the catalogue", 1)
+    with suppress(MovierecError):
+        workspace.meanings(report)
 
 
 def _faults(tally: Tally) -> list[str]:

@@ -89,9 +89,14 @@ class Inputs:
         like: Sequence[str] = (),
         dislike: Sequence[str] = (),
         others: Sequence[Export] = (),
+        optional: bool = False,
     ) -> Person:
-        """With nobody named, the home's ratings folder less the files of `others`."""
+        """With nobody named, the home's ratings folder less the files of `others`.
+
+        If the person is `optional`, that folder may be empty.
+        """
         typed = bool(like or dislike)
+        absent = optional and not listing(self.home.ratings)
         exports = [] if isinstance(ratings, Person) else exports_of(ratings)
         if user is not None and (exports or isinstance(ratings, Person)):
             raise UsageError("`user=` and `ratings=` cannot be used together.")
@@ -102,7 +107,7 @@ class Inputs:
             self.notes.extend(person.notes)
         elif user is not None:
             person = Person(f"user {user}", (f"user {user}",), self._data_set_user(user))
-        elif exports or not typed:
+        elif exports or not (typed or absent):
             reading = self._read(exports or self._own_files(others), scale)
             history = people.one_history(reading, self.catalog)
             self.give_account(reading, [history])

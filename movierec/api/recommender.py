@@ -39,6 +39,7 @@ from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import Home, expanded
 from movierec.models.blend import Method
+from movierec.ranking.about import Wish
 from movierec.ranking.filters import (
     Candidates,
     FilterOptions,
@@ -101,13 +102,15 @@ class Recommender:
         like: Titles = None,
         dislike: Titles = None,
         without: Sources = None,
+        optional: bool = False,
     ) -> Person:
         """One person, from exports or a DataFrame, or `user` of the data set, and any titles.
 
         With none of these, the person is the home's ratings folder, less the files in `without`.
+        If the person is `optional`, as for a request in words, that folder may be empty.
         """
         typed = several(like), several(dislike)
-        return self.inputs().person(ratings, scale, user, *typed, exports_of(without))
+        return self.inputs().person(ratings, scale, user, *typed, exports_of(without), optional)
 
     def recommend(
         self,
@@ -140,7 +143,9 @@ class Recommender:
         )
         others = exports_of([friend for friend in friends if not isinstance(friend, Person)])
         typed = several(like), several(dislike)
-        person = inputs.person(ratings, scale, user, *typed, [*others, *listed])
+        person = inputs.person(
+            ratings, scale, user, *typed, [*others, *listed], bool(filters.get("about"))
+        )
         group = inputs.group(person, friends)
         _, *names = group
         read = [export for one in group.values() for export in one.exports]
@@ -297,13 +302,15 @@ class Recommender:
         *,
         download: str | bool = False,
         imdb: Place | None = None,
+        text_model: Place | bool = False,
         progress: Report = quietly,
     ) -> list[str]:
-        """Read a MovieLens data set for `train`, or add film metadata, and return the notes."""
+        """Add a MovieLens data set, film metadata or the sentence model, and return the notes."""
         self.workspace, notes = Workspace(self.home), Notes(self._on_note)
         edition = DEFAULT_EDITION if download is True else download or None
         source, metadata = (Path(one) if one else None for one in (path, imdb))
-        ingest(self.home, source, edition, metadata, notes, progress)
+        sentences = text_model if isinstance(text_model, bool) else expanded(Path(text_model))
+        ingest(self.home, source, edition, metadata, sentences, notes, progress)
         return list(notes)
 
     def update(
@@ -323,7 +330,9 @@ class Recommender:
             raise MovierecError(f"The stoplist that the config names, {path}, does not exist.")
         entries = read_stoplist(path)
         stoplist = partial(self.workspace.stopped, entries) if entries else None
-        return Filters.of(options, self.workspace.catalog, stoplist)
+        words = options.get("about") or "", options.get("avoid") or ""
+        wish = Wish(*words, self.workspace.scorer, self.workspace.meanings) if any(words) else None
+        return Filters.of(options, self.workspace.catalog, stoplist, wish)
 
     def inputs(self) -> Inputs:
         return Inputs(self.workspace, Notes(self._on_note), self._choose)

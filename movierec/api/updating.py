@@ -5,18 +5,18 @@ from functools import partial
 from typing import Protocol
 
 from movierec.api import fitting, ingesting
-from movierec.api.ingesting import DEFAULT_EDITION
+from movierec.api.ingesting import DEFAULT_EDITION, DOWNLOADS
 from movierec.api.rows import Notes
 from movierec.datasets.metadata import stored_imdb
 from movierec.datasets.tally import Report
 from movierec.errors import MovierecError
 from movierec.home import Home
+from movierec.models.sentences import SENTENCE_MODEL
 from movierec.optional import require
 from movierec.storage import mapped
 from movierec.storage.atomic import exclusive, replacing
 from movierec.workspace import Workspace
 
-DOWNLOADS = "downloads"  # beside the models, where nobody keeps files of their own
 CAST_FILE = "title.principals"
 IMDB_MEGABYTES = {
     "title.ratings": 8,
@@ -40,7 +40,7 @@ class Publisher(Protocol):
 
 
 def update(home: Home, films_only: bool, no_cast: bool, notes: Notes, report: Report) -> None:
-    # In order: training comes last, since it uses the rest and takes the longest.
+    # In order: training uses IMDb's films, and the index of words uses both.
     publishers: list[Publisher] = [_Imdb(home, no_cast)]
     if not films_only:
         try:
@@ -48,6 +48,7 @@ def update(home: Home, films_only: bool, no_cast: bool, notes: Notes, report: Re
             publishers.append(_MovieLens(home))
         except MovierecError as absence:
             notes.add(str(absence))
+        publishers.append(_TextModel(home))
     for publisher in publishers:
         notes.add(*publisher.notice())
     failures = {}
@@ -103,6 +104,30 @@ class _Imdb:
         with suppress(MovierecError):
             return stored_imdb(self.home).source
         return ""
+
+
+class _TextModel:
+    """Only requests in words need it, so an update succeeds without it."""
+
+    name = "the sentence model"
+
+    def __init__(self, home: Home) -> None:
+        self.home, self.held = home, False
+        with suppress(MovierecError):
+            self.held = bool(mapped.load(home.sentence_model, SENTENCE_MODEL))
+
+    def notice(self) -> list[str]:
+        return [] if self.held else [ingesting.TEXT_MODEL_NOTICE]
+
+    def refresh(self, notes: Notes, report: Report) -> None:
+        if self.held:
+            return
+        try:
+            require("onnxruntime", "It")
+            with exclusive(self.home.models):
+                notes.add(ingesting.fetch_text_model(self.home, report))
+        except MovierecError as error:
+            notes.add(f"The sentence model, for `about=`, is left out. {error}")
 
 
 class _MovieLens:

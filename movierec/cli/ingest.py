@@ -19,7 +19,9 @@ def update(
     ] = False,
     home: HomeOption = None,
 ) -> None:
-    """Download today's films and the full MovieLens, and train. Redoes only what has changed.
+    """Download today's films, the full MovieLens and the sentence model, and train.
+
+    Redoes only what has changed.
 
     \b
     Examples:
@@ -36,7 +38,7 @@ def ingest(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[PATH | EDITION]",
+            metavar="[PATH | EDITION | DIR]",
             help="A MovieLens folder or zip; by default, the one in the home's ml-latest/.",
         ),
     ] = None,
@@ -54,18 +56,26 @@ def ingest(
             help="Add films and facts: a folder of IMDb's TSV files, or an OMDb-style CSV.",
         ),
     ] = None,
+    text_model: Annotated[
+        bool,
+        typer.Option(
+            "--text-model", help="Fetch the sentence model for --about, or take it from DIR."
+        ),
+    ] = False,
     home: HomeOption = None,
 ) -> None:
-    """Read a MovieLens data set for `train`, or add film metadata.
+    """Read a MovieLens data set for `train`, or add film metadata or the sentence model.
 
     \b
     Examples:
       movierec ingest --download
       movierec ingest Downloads/ml-32m.zip
       movierec ingest --imdb plots.csv
+      movierec ingest --text-model
     """
     path, edition = (None, source or True) if download else (source, False)
+    path, sentences = (None, path or True) if text_model else (path, False)
     with progress_bars() as report:
         open_recommender(home, named=False).ingest(
-            path, download=edition, imdb=imdb, progress=report
+            path, download=edition, imdb=imdb, text_model=sentences, progress=report
         )

@@ -13,12 +13,15 @@ from movierec.cli.options import (
     AmongOption,
     AnyGenreOption,
     AsOfOption,
+    CertificateOption,
+    CountryOption,
     DirectorOption,
     DislikeOption,
     ExcludedGenresOption,
     FormatOption,
     GenresOption,
     HomeOption,
+    LanguageOption,
     LikeOption,
     ListFormatOption,
     MaxRuntimeOption,
@@ -56,6 +59,13 @@ def recommend(
             help="The export of a friend who will watch too.",
         ),
     ] = None,
+    about: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="What you are in the mood for, in words. Needs no file."),
+    ] = None,
+    avoid: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What you do not want, in words.")
+    ] = None,
     per_user: Annotated[
         bool, typer.Option("--per-user", help="Make a list for each userId in the file.")
     ] = False,
@@ -67,6 +77,9 @@ def recommend(
     max_runtime: MaxRuntimeOption = None,
     director: DirectorOption = None,
     actor: ActorOption = None,
+    language: LanguageOption = None,
+    country: CountryOption = None,
+    certificate: CertificateOption = None,
     as_of: AsOfOption = None,
     watchlist: WatchlistOption = Watchlist.MARK,
     among: AmongOption = None,
@@ -97,6 +110,7 @@ def recommend(
     Examples:
       movierec recommend --ratings letterboxd.zip --genres Action
       movierec recommend --like Heat --like Alien --dislike Twilight
+      movierec recommend --about "a slow, sad space film, nothing gory"
       movierec recommend --with friend.csv --years 90s
     """
     conflicts = {
@@ -117,10 +131,16 @@ def recommend(
     else:
         others = [*(friends or []), *filter(None, [among])]
         person = recommender.read_ratings(
-            ratings, scale=scale, user=user, like=like, dislike=dislike, without=others
+            ratings,
+            scale=scale,
+            user=user,
+            like=like,
+            dislike=dislike,
+            without=others,
+            optional=bool(about),
         )
         answer = partial(recommender.recommend, person, friends=friends or (), format=form)
-        if not (genres or no_prompt) and interactive():
+        if not (genres or about or no_prompt) and interactive():
             from movierec.cli.prompts import ask_genres
 
             known = recommender.workspace.catalog.genre_names
@@ -153,6 +173,9 @@ def similar(
     max_runtime: MaxRuntimeOption = None,
     director: DirectorOption = None,
     actor: ActorOption = None,
+    language: LanguageOption = None,
+    country: CountryOption = None,
+    certificate: CertificateOption = None,
     as_of: AsOfOption = None,
     watchlist: WatchlistOption = Watchlist.MARK,
     ratings: RatingsOption = None,

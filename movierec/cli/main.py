@@ -78,9 +78,9 @@ def main() -> None:
 
 
 def _run() -> None:
-    # Typer has no option whose value may be left out, so the edition is an argument.
+    # Typer has no option whose value may be left out, so such a value is an argument.
     for at, word in enumerate(sys.argv):
-        if word.startswith("--download="):
+        if word.startswith(("--download=", "--text-model=")):
             sys.argv[at : at + 1] = word.split("=", 1)
     # Loading only the command that was asked for shortens every start.
     asked = tuple(name for name in COMMANDS if sys.argv[1:2] == [name])

@@ -111,6 +111,16 @@ DirectorOption = Annotated[
 ActorOption = Annotated[
     str | None, typer.Option("--actor", metavar="NAME", help="Only films with this actor.")
 ]
+LanguageOption = Annotated[
+    str | None, typer.Option("--language", metavar="A,B", help="Only films in one of these.")
+]
+CountryOption = Annotated[
+    str | None, typer.Option("--country", metavar="A,B", help="Only films from one of these.")
+]
+CertificateOption = Annotated[
+    str | None,
+    typer.Option("--certificate", metavar="A,B", help="Only films rated so, as in G,PG."),
+]
 AsOfOption = Annotated[
     str | None, typer.Option("--as-of", metavar="DAY", help="Answer as on a day like 2025-01-01.")
 ]

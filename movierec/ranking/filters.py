@@ -15,6 +15,7 @@ from movierec.catalog.terms import Terms
 from movierec.catalog.titles import plain
 from movierec.errors import MovierecError, UsageError
 from movierec.profiles.history import NO_FILMS, History
+from movierec.ranking.about import Wish
 
 # What other services call MovieLens's genres.
 GENRE_SYNONYMS = {"sciencefiction": "scifi", "family": "children", "noir": "filmnoir"}
@@ -49,6 +50,11 @@ class FilterOptions(TypedDict, total=False):
     max_runtime: int | None
     director: str | None
     actor: str | None
+    language: str | None
+    country: str | None
+    certificate: str | None
+    about: str | None
+    avoid: str | None
     as_of: date | str | None
     watchlist: str
 
@@ -64,9 +70,19 @@ class Filters(Struct, frozen=True):
     as_of: date | None = None
     watchlist: Watchlist = Watchlist.MARK
     stoplist: Stoplist | None = None
+    language: str = ""
+    country: str = ""
+    certificate: str = ""
+    wish: Wish | None = None
 
     @classmethod
-    def of(cls, options: FilterOptions, catalog: Catalog, stoplist: Stoplist | None) -> "Filters":
+    def of(
+        cls,
+        options: FilterOptions,
+        catalog: Catalog,
+        stoplist: Stoplist | None,
+        wish: Wish | None = None,
+    ) -> "Filters":
         for unknown in options.keys() - FilterOptions.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown!r}")
         years, as_of = options.get("years"), options.get("as_of")
@@ -81,6 +97,10 @@ class Filters(Struct, frozen=True):
             None if as_of is None else _parse_day(as_of),
             parse_choice("watchlist", options.get("watchlist", "mark"), Watchlist),
             stoplist,
+            (options.get("language") or "").strip(),
+            (options.get("country") or "").strip(),
+            (options.get("certificate") or "").strip(),
+            wish,
         )
 
     @property
@@ -102,12 +122,16 @@ class Filters(Struct, frozen=True):
     def describe(self) -> list[str]:
         """Short phrases, for a heading or a file's name."""
         phrases = [
+            *(self.wish.describe() if self.wish else ()),
             (" or " if self.any_genre else " and ").join(self.genres),
             *(f"no {genre}" for genre in self.exclude_genres),
             self.span,
             f"up to {self.max_runtime} min" if self.max_runtime else "",
             f"directed by {self.director}" if self.director else "",
             f"with {self.actor}" if self.actor else "",
+            f"in {self.language}" if self.language else "",
+            f"from {self.country}" if self.country else "",
+            f"rated {self.certificate}" if self.certificate else "",
             f"as of {self.as_of:%Y-%m-%d}" if self.as_of else "",
             f"watchlist {self.watchlist}" if self.watchlist is not Watchlist.MARK else "",
         ]
@@ -165,6 +189,17 @@ class Candidates:
             yield self._crediting("director", filters.director, catalog.directors)
         if filters.actor:
             yield self._crediting("actor", filters.actor, catalog.actors)
+        for keyword, typed, terms in (
+            ("language", filters.language, catalog.languages),
+            ("country", filters.country, catalog.countries),
+            ("certificate", filters.certificate, catalog.certificates),
+        ):
+            if typed:
+                yield self._with_any(f"`{keyword}={typed}`", terms, _named(keyword, typed, terms))
+        if (wish := filters.wish) and wish.unwanted:
+            yield Mask(f"avoiding {', '.join(wish.unwanted)}", ~wish.fit.avoided(pool))
+        if wish and wish.wanted:
+            yield Mask(f'asking for "{wish.wanted}"', wish.fit.fitting(pool))
         if filters.stoplist:
             yield Mask("the stoplist", ~filters.stoplist(pool))
 
@@ -195,9 +230,11 @@ class Candidates:
         return np.asarray(sum(self.catalog.genres[self.pool, column] for column in columns))
 
     def _crediting(self, job: str, name: str, people: Terms) -> Mask:
-        entries = np.flatnonzero(np.isin(people.rows.columns, _people_called(name, people, job)))
-        films = np.searchsorted(people.rows.starts, entries, "right") - 1
-        return Mask(f"`{job}={name}`", self.holding(films))
+        return self._with_any(f"`{job}={name}`", people, _people_called(name, people, job))
+
+    def _with_any(self, name: str, terms: Terms, columns: Array) -> Mask:
+        entries = np.flatnonzero(np.isin(terms.rows.columns, columns))
+        return Mask(name, self.holding(np.searchsorted(terms.rows.starts, entries, "right") - 1))
 
 
 def sift(size: int, masks: Iterable[Mask]) -> Array:
@@ -272,6 +309,21 @@ def _parse_day(day: date | str) -> date:
         return day if isinstance(day, date) else date.fromisoformat(str(day).strip())
     except ValueError:
         raise UsageError(f'`as_of=` takes a day such as 2025-01-01, not "{day}".') from None
+
+
+def _named(keyword: str, typed: str, terms: Terms) -> Array:
+    """The columns of one name, or of several between commas."""
+    names = terms.names.tolist()
+    if not names:
+        raise MovierecError(
+            f"`{keyword}=` needs an OMDb file that has it. Run `ingest(imdb=FILE)`."
+        )
+    keys, wanted = [*map(_key, names)], {_key(name): name.strip() for name in typed.split(",")}
+    for key, name in wanted.items():
+        if key not in keys:
+            usual = ", ".join(names[column] for column in top_k(terms.rows.counts(), 12))
+            raise MovierecError(f'No film has the {keyword} "{name}". The commonest are: {usual}.')
+    return np.flatnonzero([key in wanted for key in keys])
 
 
 def _people_called(name: str, people: Terms, job: str) -> Array:

@@ -26,7 +26,8 @@ def server(mirror_server, movierec, tmp_path):
     """Serving IMDb's files to the home, but not yet MovieLens."""
     publish_imdb(mirror_server, tmp_path)
     url = mirror_server.url
-    movierec.write("config/movierec.yaml", f"{QUICK}download_url: {url}\nimdb_url: {url}/\n")
+    mirrors = f"download_url: {url}\nimdb_url: {url}/\ntext_model_url: {url}\n"
+    movierec.write("config/movierec.yaml", QUICK + mirrors)
     movierec.env["NO_PROXY"] = "127.0.0.1"
     return mirror_server
 
@@ -171,6 +172,6 @@ def test_with_imdb_down_it_still_trains_and_never_trains_again_for_imdb(server, 
     trained = model.stat().st_mtime_ns
 
     publish_imdb(server, tmp_path)
-    assert update(movierec, films_only=False).endswith("MovieLens and the model are up to date.")
+    assert "MovieLens and the model are up to date." in update(movierec, films_only=False)
     assert (catalog(movierec).covered, added(movierec)) == (90, ['"Star Café'])
     assert (model.stat().st_mtime_ns, server.sent().count("ml-latest.zip")) == (trained, 1)
