@@ -39,7 +39,7 @@ def build_meanings(scorer: Scorer, encoder: Encoder, progress: Callable[[float],
     catalog, known = scorer.catalog, np.arange(scorer.catalog.known)
     labels = _labels(scorer)
     names = labels.names.tolist()
-    texts = [texts[film] for texts in (catalog.titles, catalog.plots) for film in known]
+    texts = [texts[film] for texts in (catalog.titles, catalog.plots) for film in range(len(known))]
     encoder.keep([*names, *texts], progress)
     label_vectors = Vectors.of(encoder.encode(names), STEP)
     index = Meanings(label_vectors, labels, label_vectors, known, *_credits(scorer))

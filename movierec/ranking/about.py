@@ -88,7 +88,7 @@ class Fit:
 
         audiences = scorer.descriptors.votes if scorer.has_votes else scorer.features.popularity
         self._audiences, self._famous = audiences, audiences[known].max() - FAMOUS_SPAN
-        cosines = index.films.dot(self._asked, known)
+        cosines: Array = index.films.dot(self._asked, known)
         for films in self._people.values():
             cosines[0, films] += NAMED
         self._leaders = [top_k(row, LEADERS) for row in cosines + self._appeal(known)]
@@ -96,10 +96,10 @@ class Fit:
         for row, leaders in zip(cosines, self._leaders, strict=True):
             shared = rows.take(leaders).total() * (np.arange(rows.width) >= first)
             row += SHARED_TAGS * rows.dot(shared / len(leaders))
-        self._fits = cosines + self._audience(known)
+        self._fits: Array = cosines + self._audience(known)
         self._typical = self._fits.mean(axis=1, keepdims=True)
         best = [row[films].mean() for row, films in zip(self._fits, self._leaders, strict=True)]
-        self._span = (np.array(best)[:, None] - self._typical).clip(min=1e-6)
+        self._span: Array = (np.array(best)[:, None] - self._typical).clip(min=1e-6)
 
     def fitting(self, films: Array) -> Array:
         return np.asarray(self._scaled(films)[0] >= FITTING)

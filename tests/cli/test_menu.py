@@ -32,6 +32,7 @@ def served(movierec, tmp_path):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}/"
         settings = f"download_url: {url}\nimdb_url: {url}\nrbm: {{fine_tune_epochs: 1}}"
+        settings += f"\ntext_model_url: {url}"
         movierec.write("config/movierec.yaml", settings)
         movierec.env |= {"NO_PROXY": "127.0.0.1", "no_proxy": "127.0.0.1"}
         yield folder
