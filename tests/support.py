@@ -17,6 +17,13 @@ ROOT = Path(__file__).parent.parent
 EXPORTS = ROOT / "tests" / "data" / "exports"
 MINE = EXPORTS / "movielens-ratings.csv"
 COMMAND = [sys.executable, "-m", "movierec"]
+DYING = """
+import os, sys
+def die(event, args):
+    if event == "os.rename" and os.path.basename(args[1]) == {name!r}:
+        os._exit(9)
+sys.addaudithook(die)
+"""
 
 
 class Movierec:
@@ -62,6 +69,12 @@ class Movierec:
         assert done.returncode == code, done.stderr
         assert "Traceback" not in (done.stderr or "")
         return done
+
+    def kill_at_write(self, name, *args):
+        """Run a command that dies when it has written this file, but not yet put it in place."""
+        folder = self.write("dying/sitecustomize.py", DYING.format(name=name)).parent
+        self.run(*args, code=9, env={"PYTHONPATH": f"{ROOT}{os.pathsep}{folder}"})
+        assert leftovers(self.home)
 
     def rows(self, *args):
         return list(csv.DictReader(io.StringIO(self.run(*args, "--format", "csv").stdout)))
@@ -120,3 +133,9 @@ def read_csv(path):
 
 def ids(rows):
     return [int(row["movie_id"]) for row in rows]
+
+
+def measured(figure):
+    """Prints a figure that has a floor, for `pytest -rP` to show."""
+    print(f"measured {figure:.3f}")
+    return figure

@@ -19,9 +19,11 @@ from tests.catalog.films import catalog_of
         ["Mad Max (1979)", "Road Warrior, The (Mad Max 2) (1981)"],
     ],
 )
-def test_sequels_lead_to_the_earliest_film(titles):
-    series = find_series(catalog_of("Heat (1995)", *reversed(titles)))
-    assert series.firsts.tolist() == [-1, *[len(titles)] * len(titles)]
+def test_a_series_is_numbered_in_order_of_release(titles):
+    series = find_series(
+        catalog_of("Heat (1995)", *reversed(titles), imdb=[9, *range(len(titles), 0, -1)])
+    )
+    assert series.places.tolist() == [-1, *reversed(range(len(titles)))]
     assert series.numbers.tolist() == [-1, *[0] * len(titles)]
 
 
@@ -38,9 +40,9 @@ def test_sequels_lead_to_the_earliest_film(titles):
     ],
 )
 def test_namesakes_and_remakes_are_no_sequels(titles, genres):
-    assert find_series(catalog_of(*titles, genres=genres)).firsts.tolist() == [-1, -1]
+    assert find_series(catalog_of(*titles, genres=genres)).numbers.tolist() == [-1, -1]
 
 
 def test_a_sequel_continues_the_latest_version():
     catalog = catalog_of("Fly, The (1958)", "Fly, The (1986)", "Fly II, The (1989)")
-    assert find_series(catalog).firsts.tolist() == [-1, 1, 1]
+    assert find_series(catalog).places.tolist() == [-1, 0, 1]

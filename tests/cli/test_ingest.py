@@ -1,5 +1,3 @@
-import time
-
 import pytest
 
 from movierec.datasets.dataset import DATASET
@@ -7,7 +5,7 @@ from movierec.home import STARTER_DATA
 from movierec.storage import mapped
 from movierec.storage.atomic import exclusive
 from tests.datasets.planted import MOVIELENS, write_folder, write_imdb
-from tests.support import full_disk, kill_while_writing, leftovers
+from tests.support import full_disk, leftovers
 
 PLANTED, STARTER = 3, 100_004
 
@@ -48,13 +46,9 @@ def test_metadata_may_come_first_and_survives_later_ingests(movierec, tmp_path):
     assert directors == {"Ann One": 2, "Bo Two": 1, "Di Rector": 1}
 
 
-def test_a_kill_at_any_moment_leaves_a_whole_data_set(ingested):
-    for seconds in (0.3, 0.5, 0.7, 0.9):
-        with ingested.start("ingest", STARTER_DATA) as process:
-            time.sleep(seconds)
-            process.kill()
-        assert stored_ratings(ingested) in (PLANTED, STARTER)
-    kill_while_writing(ingested.home / "models" / "imdb.bin")
+def test_a_kill_at_the_write_leaves_the_earlier_data_set(ingested):
+    ingested.kill_at_write("dataset.bin", "ingest", STARTER_DATA)
+    assert stored_ratings(ingested) == PLANTED
     ingested.run("ingest")
     assert (stored_ratings(ingested), leftovers(ingested.home)) == (PLANTED, [])
 

@@ -10,7 +10,7 @@ import pytest
 
 from movierec.home import STARTER_DATA
 from movierec.storage.atomic import ABANDONED
-from tests.support import MINE, ROOT, kill_while_writing, leftovers
+from tests.support import MINE, ROOT, leftovers
 
 ASK = ("recommend", "--ratings", MINE)
 PATIENCE = 120  # seconds; only a failing test waits so long
@@ -37,7 +37,8 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 
 def test_what_a_killed_recommend_left_is_swept_up(movierec):
     out = movierec.home / "out"
-    kill_while_writing(out / "mine.csv")
+    movierec.kill_at_write("mine.csv", *ASK, "--output", out / "mine.csv")
+    assert not (out / "mine.csv").exists()
     [left] = leftovers(out)
     movierec.run(*ASK, "--output", out / "mine.csv")
     assert leftovers(movierec.home) == [left]  # which may still be being written

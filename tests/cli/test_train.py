@@ -1,14 +1,28 @@
 import os
 import re
-import time
+import subprocess
+import sys
 
 import pytest
 
 from movierec.storage.atomic import exclusive
-from tests.groups import GROUPS, films_of, group_of, write_person
-from tests.support import full_disk, ids, kill_while_writing, leftovers, need
+from tests.groups import GROUPS, QUICK, films_of, group_of, write_person
+from tests.support import full_disk, ids, leftovers, need
 
 BRIEF = "rbm: {hidden_units: 4, epochs: 1, fine_tune_epochs: 1}\n"
+# What TensorFlow and scikit-learn themselves set on import is not movierec's doing.
+CALLER = """
+import os
+from unittest.mock import patch
+import sklearn, tensorflow
+from movierec import Recommender
+
+before = dict(os.environ)
+with patch.object(tensorflow.config, "set_visible_devices") as hide:
+    Recommender().train()
+assert not hide.called
+assert dict(os.environ) == before
+"""
 
 
 def model_bytes(movierec):
@@ -35,14 +49,12 @@ def test_it_reports_on_held_out_people_and_nothing_of_tensorflow(training):
     assert not re.search("tensorflow|absl|cuda|onednn|warning", done.stderr, re.IGNORECASE)
 
 
-def test_the_same_seed_gives_the_same_model_even_after_kills(trained):
+def test_a_kill_at_the_write_leaves_the_model_and_the_same_seed_gives_it_again(trained):
     before = model_bytes(trained)
-    for seconds in (0.2, 1, 4):
-        with trained.start("train", "--seed", 5) as process:
-            time.sleep(seconds)
-            process.kill()
-        assert model_bytes(trained) == before
-    kill_while_writing(trained.home / "models" / "model.pkl.xz")
+    trained.write("config/movierec.yaml", BRIEF)
+    trained.kill_at_write("model.pkl.xz", "train", "--seed", 5)
+    assert model_bytes(trained) == before
+    trained.write("config/movierec.yaml", QUICK)
     (trained.home / "models" / "model.pkl.xz").unlink()
     trained.run("train")
     assert model_bytes(trained) == before
@@ -57,6 +69,12 @@ def test_a_sample_of_the_starter_data_is_whole_people(movierec):
     ratings = int(re.search(r"Using ([\d,]+) ratings", said)[1].replace(",", ""))
     assert 1000 < ratings <= 2000
     assert f"model.pkl.xz: {ratings:,} ratings" in movierec.run("recommend", "--user", 1).stderr
+
+
+def test_training_leaves_the_callers_environment_and_devices_alone(trained):
+    trained.write("config/movierec.yaml", BRIEF)
+    env = trained.env | {"CUDA_VISIBLE_DEVICES": "3"}
+    subprocess.run([sys.executable, "-c", CALLER], env=env, check=True, capture_output=True)
 
 
 def test_a_full_disk_leaves_the_earlier_model(trained):

@@ -1,46 +1,59 @@
 """Accuracy on held-out people of the starter data, for the blend and for each of its parts.
 
 The floors lie a few percent under what was measured, to allow for rounding on other machines.
+`pytest -n0 -rP tests/evaluation/test_floor.py` prints each figure.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 import pytest
-from movierec.models.opinions import Opinions
 
 from movierec.arrays import top_k
 from movierec.catalog.films import Catalog
 from movierec.config import Config
+from movierec.datasets.dataset import Dataset
 from movierec.evaluation.metrics import Marks
-from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, predicted, unseen
-from movierec.models.batch import Tastes
+from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, unseen
+from movierec.models.batch import UserBatch
 from movierec.models.blend import Method
-from movierec.models.model import MODEL, Scorer
+from movierec.models.model import MODEL, packaged
+from movierec.models.scorer import Scorer
+from movierec.models.scores import BaseScores
+from movierec.models.signals import Signals
 from movierec.ranking.lists import Lists, Ordering
 from movierec.storage import archive
-from movierec.training.pipeline import Training
-from movierec.training.splits import Situation, cut
+from movierec.training.pipeline import Training, may_borrow
+from movierec.training.splits import RANDOM_SHARES, split
+from tests.support import measured
+
+
+class Trial(NamedTuple):
+    dataset: Dataset  # without the people of the splits
+    training: Training
+    scorer: Scorer
+    splits: dict
 
 
 @pytest.fixture(scope="module")
 def trial(starter):
     rng = np.random.default_rng(0)
     dataset, people = hold_out(starter.dataset, 0.3, 1000, rng)
-    model = Training(dataset, Catalog.of(dataset.listing), Config(), 0).extended(dataset)
-    return model, {name: [cut(one, name, rng) for one in people * 2] for name in Situation}
+    catalog = Catalog.of(dataset.listing)
+    training = Training(dataset, catalog, Config(), 0, borrow=may_borrow(starter.dataset))
+    splits = {name: [split(one, name, rng) for one in people * 2] for name in RANDOM_SHARES}
+    return Trial(dataset, training, training.scorer(training.extended(dataset)), splits)
 
 
-def ndcg(cuts, answers):
-    return np.nanmean(Marks(cuts, answers).ndcg)
+def ndcg(splits, answers):
+    return measured(np.nanmean(Marks(splits, answers).ndcg))
 
 
-def ndcg_of_scores(model, cuts, scores):
-    answers = [
-        Answer(
-            top_k(np.where(unseen(model.listing, one.shown), row, -1), TOP), predicted(one).stars
-        )
-        for row, one in zip(scores, cuts, strict=True)
-    ]
-    return ndcg(cuts, answers)
+def test_no_packaged_ranker_is_tested_on_its_own_people(trial):
+    assert trial.scorer.rankers.keys() == packaged().rankers.keys()
+    for own in trial.scorer.rankers.values():
+        for theirs in packaged().rankers.values():
+            assert not np.array_equal(own.direct_weights, theirs.direct_weights)
 
 
 @pytest.mark.parametrize(
@@ -55,60 +68,53 @@ def ndcg_of_scores(model, cuts, scores):
     ],
 )
 def test_a_method(trial, method, situation, floor):
-    model, cuts = trial[0], trial[1][situation]
-    assert ndcg(cuts, ask_model(model, Ordering(Method(method)), cuts)) > floor
+    splits = trial.splits[situation]
+    assert ndcg(splits, ask_model(trial.scorer, Method(method), splits)) > floor
 
 
 @pytest.mark.parametrize(
-    ("table", "message", "situation", "floor"),
+    ("signal", "situation", "floor"),
     [
-        ("ridge", "liked", "undated", 0.305),
-        ("ridge", "verdict", "undated", 0.208),
-        ("ridge", "latest", "next", 0.102),
-        ("follows", "latest", "next", 0.099),
-        ("titles", "liked", "undated", 0.021),
+        ("ease:liked", "undated", 0.305),
+        ("ease:centred", "undated", 0.208),
+        ("ease:latest", "next", 0.102),
+        ("transitions:latest", "next", 0.099),
+        ("embedding:liked", "undated", 0.145),
+        ("series:liked", "undated", 0.078),
     ],
 )
-def test_a_table_of_links_alone(trial, table, message, situation, floor):
+def test_a_signal_alone(trial, signal, situation, floor):
     """The blend's parts cover for each other, so its own floor would miss one that broke."""
-    model, cuts = trial[0], trial[1][situation]
-    scores = Opinions(model.experts, Tastes([one.shown for one in cuts])).spread(table, message)
-    assert ndcg_of_scores(model, cuts, scores) > floor
-
-
-def test_the_taste_groups_alone(trial):
-    model, cuts = trial[0], trial[1]["newcomer"]
-    opinions = Opinions(model.experts, Tastes([one.shown for one in cuts]))
-    scores = np.zeros((len(cuts), len(model.listing)))
-    scores[:, opinions.crowd.core] = model.experts.groups.preference(opinions.places)
-    assert ndcg_of_scores(model, cuts, scores) > 0.39
+    catalog, splits = trial.scorer.catalog, trial.splits[situation]
+    base = BaseScores(trial.scorer, UserBatch.of([one.shown for one in splits]), catalog.last_year)
+    scores = Signals(base, np.arange(catalog.known)[None]).weighted_sum({signal: 1})
+    answers = [
+        Answer(top_k(np.where(unseen(catalog, one), row, -np.inf), TOP), None)
+        for row, one in zip(scores, splits, strict=True)
+    ]
+    assert ndcg(splits, answers) > floor
 
 
 def test_stars_and_their_range(trial):
-    model, cuts = trial[0], trial[1]["undated"]
-    allowed = np.array([unseen(model.listing, one.shown) for one in cuts])
-    lists = Lists(
-        Scorer(model, Catalog.of(model.listing)),
-        [one.shown for one in cuts],
-        np.arange(len(model.listing)),
-        allowed,
-        Ordering(Method.POPULAR),
-    )
+    catalog, splits = trial.scorer.catalog, trial.splits["undated"]
+    allowed = np.array([unseen(catalog, one) for one in splits])
+    shown, pool = [one.shown for one in splits], np.arange(catalog.known)
+    lists = Lists(trial.scorer, shown, pool, allowed, Ordering(Method.POPULAR))
     errors, inside = [], []
-    for person, (_, hidden) in enumerate(cuts):
+    for person, (_, hidden, _) in enumerate(splits):
         low, high = lists.star_range(person, hidden.films)
         errors.extend(lists.stars(person, hidden.films) - hidden.stars)
         inside.extend((low <= hidden.stars) & (hidden.stars <= high))
-    assert np.sqrt(np.mean(np.square(errors))) < 0.803
-    assert 0.77 < np.mean(inside) < 0.83
+    assert measured(np.sqrt(np.mean(np.square(errors)))) < 0.803
+    assert 0.77 < measured(np.mean(inside)) < 0.83
 
 
 def test_a_saved_model_scores_as_the_trained_one_did(trial, tmp_path):
-    model, cuts = trial[0], trial[1]["next"][:40]
-    archive.save(tmp_path / "model.pkl.xz", model, MODEL)
-    loaded = archive.load(tmp_path / "model.pkl.xz", MODEL)
+    archive.save(tmp_path / "model.pkl.xz", trial.scorer.model, MODEL)
+    loaded = trial.training.scorer(archive.load(tmp_path / "model.pkl.xz", MODEL))
+    splits = trial.splits["next"][:40]
     for before, after in zip(
-        *(ask_model(one, Ordering(), cuts) for one in (model, loaded)), strict=True
+        *(ask_model(one, Method.BLEND, splits) for one in (trial.scorer, loaded)), strict=True
     ):
         np.testing.assert_array_equal(before.films, after.films)
         np.testing.assert_array_equal(before.stars, after.stars)

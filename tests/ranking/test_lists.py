@@ -91,7 +91,7 @@ def test_low_ratings_push_similar_films_down(starter, genre):
 def test_a_thin_history_gets_well_liked_films(starter, count, stars):
     catalog = starter.catalog
     films = best(starter, person(dict.fromkeys(best_known(catalog, "Horror", count), stars)), 10)
-    assert starter.model.experts.crowd.averages[films].mean() > 3.7
+    assert starter.model.base.stats.averages[films].mean() > 3.7
     assert np.median(catalog.counts[films]) > 60
     assert stars != 1 or has(catalog, "Horror")[films].sum() <= 1
 
@@ -110,12 +110,13 @@ def test_stars_follow_the_persons_generosity(starter):
 
 
 def test_a_series_is_in_order_and_does_not_crowd(starter):
-    series = starter.model.features.series
+    series = starter.scorer.descriptors.series
     for user in range(0, 600, 20):
         films = best(starter, history_of(starter.dataset.ratings, user), None)
-        places = np.full(len(starter.catalog) + 1, -1)
-        places[films] = np.arange(len(films))
-        assert (places[series.firsts[films]] <= places[films]).all()
+        members = films[series.numbers[films] >= 0]
+        members = members[np.argsort(series.numbers[members], kind="stable")]
+        same_series = np.diff(series.numbers[members]) == 0
+        assert (np.diff(series.places[members])[same_series] > 0).all()
         numbers = series.numbers[films[:10]]
         assert np.bincount(numbers[numbers >= 0], minlength=1).max() <= 2
 

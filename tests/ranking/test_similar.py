@@ -2,67 +2,50 @@ import csv
 
 import numpy as np
 import pytest
-from movierec.ranking.similar.crowd import Spreads
-from movierec.ranking.similar.methods import Library, Method
-from movierec.training.features import build_features
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity, sigmoid_kernel
 
+from movierec import Recommender
 from movierec.catalog.matching import Matcher, Query
-from movierec.datasets.joining import join_catalog
-from movierec.datasets.metadata import OMDB, Omdb, omdb_path
-from movierec.datasets.movielens import read_movielens
-from movierec.datasets.omdb import read_omdb
-from movierec.datasets.tally import Tally
 from movierec.errors import MovierecError
-from movierec.home import STARTER_DATA, Home
-from movierec.storage import mapped
+from movierec.ranking.similar import Measure, compare, knows_little, similar
 from tests.datasets.planted import write_folder
+from tests.fitted import scorer_of
 
 
-def library_of(path, home, omdb=None):
-    dataset, home = read_movielens(path).dataset, Home(home)
-    if omdb:
-        mapped.save(omdb_path(home), Omdb(read_omdb(omdb, Tally(), lambda _: None)), OMDB)
-    details, stars = join_catalog(home, dataset.listing), dataset.ratings.stars
-    catalog = details
-    return Library(catalog, build_features(dataset), stars, Spreads.of(stars))
+def like(scorer, title, measure=Measure.BLEND, top=10):
+    catalog = scorer.catalog
+    film = Matcher(catalog).search(title)[0]
+    found = similar(scorer, film, measure, np.arange(len(catalog)), top)
+    return {catalog.titles[alike.film]: alike for alike in found}
 
 
-def like(library, title, method=Method.BLEND, top=10):
-    film = Matcher(library.catalog).search(title)[0]
-    found = library.similar(film, method, np.arange(len(library.catalog)), top)
-    return {library.catalog.titles[alike.film]: alike for alike in found}
-
-
-def dense(rows):
-    matrix = np.zeros((len(rows), rows.width))
-    matrix[rows.owners, rows.columns] = rows.values
-    return matrix
+def with_all(scorer, film, measure):
+    return compare(scorer, measure, film, np.arange(len(scorer.catalog)))
 
 
 @pytest.fixture(scope="module")
-def starter(tmp_path_factory):
-    return library_of(STARTER_DATA, tmp_path_factory.mktemp("home"))
+def scorer(starter):
+    return starter.scorer
 
 
 @pytest.fixture(scope="module")
-def small(real_data, tmp_path_factory):
-    return library_of(real_data / "ml-latest-small", tmp_path_factory.mktemp("home"))
+def small(real_data):
+    return scorer_of(real_data / "ml-latest-small")
 
 
-@pytest.fixture
-def planted(tmp_path):
+@pytest.fixture(scope="module")
+def planted(tmp_path_factory):
     scores = "movieId,tagId,relevance\n1,1,0.2\n1,2,1\n3,1,0\n3,2,0.8\n4,1,1\n4,2,0.2\n"
     movies = (
         "movieId,title,genres\n1,Aft (1990),War\n3,Bow (1950),Crime\n4,Spy (1990),War\n8,Nil,\n"
     )
     changes = {"genome-scores.csv": scores, "movies.csv": movies}
-    return library_of(write_folder(tmp_path / "ml", changes), tmp_path)
+    return scorer_of(write_folder(tmp_path_factory.mktemp("ml"), changes))
 
 
 def test_genres_gives_the_published_ten_for_goldeneye(small):
-    assert "; ".join(like(small, "GoldenEye", Method.GENRES)) == (
+    assert "; ".join(like(small, "GoldenEye", Measure.GENRES)) == (
         "Broken Arrow; Cliffhanger; Executive Decision; Surviving the Game; The Rock; "
         "Chain Reaction; Maximum Risk; Die Hard 2; Anaconda; Con Air"
     )
@@ -70,7 +53,9 @@ def test_genres_gives_the_published_ten_for_goldeneye(small):
 
 def test_plot_gives_nine_of_the_published_ten_for_the_avengers(real_data, tmp_path):
     top250 = next((real_data / "imdb-top250").glob("*.csv"))
-    found = like(library_of(STARTER_DATA, tmp_path, top250), "The Avengers (2012)", Method.PLOT)
+    recommender = Recommender(tmp_path)
+    recommender.ingest(imdb=top250)
+    found = like(recommender.workspace.scorer, "The Avengers (2012)", Measure.PLOT)
     published = {
         *("Guardians of the Galaxy Vol. 2", "Aliens", "Guardians of the Galaxy", "The Martian"),
         *("Terminator 2: Judgment Day", "The Terminator", "The Thing", "Interstellar"),
@@ -95,28 +80,28 @@ def test_the_default_agrees_with_people_better_than_genres_do(small, real_data):
     ]
 
     def auc(method):
-        scores = {film: small.compare(film, method).scores for film in {pair[0] for pair in pairs}}
+        scores = {film: with_all(small, film, method) for film in {pair[0] for pair in pairs}}
         return roc_auc_score([ok for *_, ok in pairs], [scores[a][b] for a, b, _ in pairs])
 
-    blend, genres = auc(Method.BLEND), auc(Method.GENRES)
+    blend, genres = auc(Measure.BLEND), auc(Measure.GENRES)
     print(f"{len(pairs)} pairs: blend {blend:.3f}, genres {genres:.3f}")
     assert blend >= genres + 0.06
 
 
 def test_ratings_is_the_cosine_of_rating_columns(starter):
-    columns = dense(starter.stars).T
+    columns = starter.dataset.ratings.stars.as_scipy().T.toarray()
     expected = cosine_similarity(columns[[9]], columns)[0]
-    assert starter.compare(9, Method.RATINGS).scores == pytest.approx(expected, abs=1e-5)
+    assert with_all(starter.scorer, 9, Measure.RATINGS) == pytest.approx(expected, abs=1e-5)
 
 
-def test_tags_is_the_sigmoid_kernel_and_its_digits_tell_films_apart(planted, starter):
-    rows = dense(planted.features.ngrams.rows)
-    assert planted.compare(0, Method.TAGS).scores == pytest.approx(sigmoid_kernel(rows)[0])
-    assert len({alike.similarity for alike in like(starter, "Shrek", Method.TAGS, 99).values()}) > 5
+def test_tags_is_the_sigmoid_kernel_and_its_digits_tell_films_apart(planted, scorer):
+    rows = planted.model.tagging.ngrams.rows.as_scipy().toarray()
+    assert with_all(planted, 0, Measure.TAGS) == pytest.approx(sigmoid_kernel(rows)[0])
+    assert len({alike.similarity for alike in like(scorer, "Shrek", Measure.TAGS, 99).values()}) > 5
 
 
 def test_genome_is_the_cosine_of_relevance_among_scored_films(planted):
-    found = like(planted, "Aft", Method.GENOME)
+    found = like(planted, "Aft", Measure.GENOME)
     assert list(found) == ["Bow", "Spy"]
     assert found["Bow"].similarity == pytest.approx(1 / np.hypot(0.2, 1), abs=1e-5)
     assert found["Bow"].shares == "tags: boats"
@@ -126,9 +111,9 @@ def test_genome_is_the_cosine_of_relevance_among_scored_films(planted):
 @pytest.mark.parametrize(
     ("method", "message"),
     [
-        (Method.PLOT, "The data has no plot.*ingest --imdb"),
-        (Method.GENOME, "Nil has no genome.*ingest --download"),
-        (Method.RATINGS, "Nil has no ratings"),
+        (Measure.PLOT, "The data has no plot.*ingest\\(imdb"),
+        (Measure.GENOME, "Nil has no genome.*update"),
+        (Measure.RATINGS, "Nil has no ratings"),
     ],
 )
 def test_a_method_without_its_data_says_how_to_add_it(planted, method, message):
@@ -140,22 +125,22 @@ def test_a_film_that_nothing_describes_still_gets_finite_scores(planted):
     assert np.isfinite([alike.similarity for alike in like(planted, "Nil").values()]).all()
 
 
-def test_the_default_finds_series_and_fans(starter):
-    assert set(like(starter, "Toy Story", top=2)) == {"Toy Story 2", "Toy Story 3"}
-    assert {"My Neighbor Totoro", "Princess Mononoke"} <= like(starter, "Spirited Away").keys()
-    assert "liked by the same people" in like(starter, "Toy Story")["Toy Story 2"].shares
-    assert "title: matrix" in like(starter, "The Matrix")["The Matrix Reloaded"].shares
+def test_the_default_finds_series_and_fans(scorer):
+    assert set(like(scorer, "Toy Story", top=2)) == {"Toy Story 2", "Toy Story 3"}
+    assert {"My Neighbor Totoro", "Princess Mononoke"} <= like(scorer, "Spirited Away").keys()
+    assert "liked by the same people" in like(scorer, "Toy Story")["Toy Story 2"].shares
+    assert "series" in like(scorer, "The Matrix")["The Matrix Reloaded"].shares
 
 
 def test_an_obscure_film_is_not_like_whatever_its_one_rater_saw(starter):
     counts = starter.catalog.counts
     for film in np.flatnonzero(counts == 1)[::150]:
-        found = starter.similar(film, Method.BLEND, [], 10)
+        found = similar(starter.scorer, film, Measure.BLEND, np.arange(len(counts)), 10)
         assert np.median(counts[[alike.film for alike in found]]) > 1
 
 
 def test_little_is_known_of_a_film_without_a_crowd_or_a_genome(starter, planted):
     search = Matcher(starter.catalog).search
-    assert starter.knows_little(search("Wendy and Lucy")[0])
-    assert not starter.knows_little(search("Toy Story")[0])
-    assert [planted.knows_little(film) for film in range(4)] == [False, False, False, True]
+    assert knows_little(starter.scorer, search("Wendy and Lucy")[0])
+    assert not knows_little(starter.scorer, search("Toy Story")[0])
+    assert [knows_little(planted, film) for film in range(4)] == [False, False, False, True]

@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 
 from movierec.config import RbmSettings
 from movierec.models.rbm import Rbm
-from movierec.training.rbm import Lesson, RbmTrainer, contrastive_gradients
+from movierec.training.rbm import RbmBatch, RbmTrainer, contrastive_gradients
 from movierec.training.tensors import tf
 
 FILMS, UNITS = 3, 2
@@ -73,7 +73,7 @@ def test_contrastive_divergence_alone_recovers_planted_groups():
 
     def some_people():
         own = tastes[rng.integers(3, size=64)] * (rng.random((64, 30)) < 0.6)
-        return Lesson(own, np.zeros_like(own), own > 0, own)
+        return RbmBatch(own, np.zeros_like(own), own > 0, own)
 
     settings = RbmSettings(hidden_units=8, learning_rate=0.5)
     trainer = RbmTrainer(

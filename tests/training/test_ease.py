@@ -1,11 +1,10 @@
 import numpy as np
-from movierec.training.ridge import DROPOUT_ODDS, Ridge
-from movierec.training.space import core_preferences
 from scipy import sparse
 
 from movierec.arrays import SparseRows
 from movierec.models.batch import preference
-from movierec.training.matrices import as_scipy
+from movierec.training.ease import DROPOUT_ODDS, Ease
+from movierec.training.embeddings import core_preferences
 
 
 def test_each_column_is_the_regression_of_one_film_on_the_others():
@@ -13,8 +12,8 @@ def test_each_column_is_the_regression_of_one_film_on_the_others():
     stars = rng.integers(1, 11, (60, 300)) / 2 * (rng.random((60, 300)) < 0.3)
     core = np.arange(10, 300)
     preferences = core_preferences(SparseRows.of(sparse.csr_array(stars)), core)
-    links = Ridge(preferences, core, 300).links(5, k=300)
-    weights, liked = as_scipy(links).toarray(), np.where(stars > 0, preference(stars), 0)
+    links = Ease(preferences, core, 300).links(5, k=300)
+    weights, liked = links.as_scipy().toarray(), np.where(stars > 0, preference(stars), 0)
     for film in (10, 150, 299):
         others = core[core != film]
         gram = liked[:, others].T @ liked[:, others]
