@@ -20,7 +20,8 @@ def write_groups(folder):
     movies = ["movieId,title,genres"]
     for film in range(GROUPS * FILMS_EACH):
         genre = ("Drama", "Comedy")[film // GROUPS % 2]
-        movies.append(f"{film + 1},Film{film + 1} ({1980 + film // GROUPS}),{genre}")
+        # Film1 and Film2 would be taken for a series.
+        movies.append(f"{film + 1},Film{film + 101} ({1980 + film // GROUPS}),{genre}")
     ratings = ["userId,movieId,rating,timestamp"]
     for person in range(GROUPS * PEOPLE_EACH):
         own, other = films_of(person % GROUPS), films_of((person + 1) % GROUPS)

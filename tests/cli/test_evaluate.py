@@ -36,6 +36,7 @@ def test_replaying_ones_own_history(movierec):
     rows = movierec.rows(*ask)
     assert {row["method"] for row in rows} == METHODS
     assert {(row["situation"], row["people"]) for row in rows} == {
+        ("returning", "1"),
         ("next", "1"),
         ("undated", "30"),
         ("newcomer", "30"),

@@ -35,7 +35,7 @@ def test_checking_and_rating(offline):
 def test_from_ingest_to_evaluation(offline):
     need("tensorflow", "surprise")
     offline.write("config/movierec.yaml", QUICK)
-    plots = offline.write("omdb.csv", "Title,Year,Plot\nFilm1,1980,A storm hits the harbour.\n")
+    plots = offline.write("omdb.csv", "Title,Year,Plot\nFilm101,1980,A storm hits the harbour.\n")
     offline.run("ingest", write_groups(offline.home / "ml-latest"), "--imdb", plots)
     for command in ("stats", "train", "evaluate"):
         offline.run(command)
