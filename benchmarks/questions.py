@@ -17,26 +17,26 @@ from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
-from movierec.evaluation.trial import TOP, Answer, hold_out, predicted, unseen
-from movierec.models.model import Model
+from movierec.evaluation.trial import TOP, Answer, hold_out, unseen
+from movierec.models.scorer import Scorer
 from movierec.profiles.history import History
 from movierec.ranking.lists import Lists, Ordering
 from movierec.ranking.questions import next_question
-from movierec.training.pipeline import Training
-from movierec.training.splits import Cut, Situation, cut
+from movierec.training.pipeline import Training, may_borrow
+from movierec.training.splits import Situation, Split, split
 
 QUESTIONS, SPLITS = 20, 5
 
 
-def most_rated(model: Model, person: History) -> list[int]:
-    return top_k(model.experts.crowd.fame, QUESTIONS).tolist()
+def most_rated(scorer: Scorer, person: History) -> list[int]:
+    return top_k(scorer.model.base.stats.popularity, QUESTIONS).tolist()
 
 
-def adaptive(model: Model, person: History) -> list[int]:
-    askable = np.ones(len(model.listing), bool)
+def adaptive(scorer: Scorer, person: History) -> list[int]:
+    askable = np.ones(scorer.catalog.known, bool)
     seen, not_seen = [], []
     for _ in range(QUESTIONS):
-        film = next_question(model, seen, not_seen, askable)
+        film = next_question(scorer, seen, not_seen, askable)
         askable[film] = False
         (seen if film in person.films else not_seen).append(film)
     return seen
@@ -48,12 +48,12 @@ def answers(person: History, asked: list[int]) -> History:
     return History(known.films, known.stars, np.zeros_like(known.times))
 
 
-def ndcg(model: Model, style: Ordering, cuts: list[Cut], histories: list[History]) -> np.ndarray:
-    lists = []
-    for one, history in zip(cuts, histories, strict=True):
-        ranking = Lists(model, [history], unseen(model.listing, one.shown)[None], style)
-        lists.append(Answer(ranking.ranked(0, TOP), ranking.stars(0, predicted(one).films)))
-    return Marks(cuts, lists).ndcg
+def ndcg(scorer: Scorer, splits: list[Split], histories: list[History]) -> np.ndarray:
+    lists, pool = [], np.arange(scorer.catalog.known)
+    for one, history in zip(splits, histories, strict=True):
+        ranking = Lists(scorer, [history], pool, unseen(scorer.catalog, one)[None], Ordering())
+        lists.append(Answer(ranking.ranked(0, TOP), None))
+    return Marks(splits, lists).ndcg
 
 
 def main() -> None:
@@ -67,15 +67,16 @@ def main() -> None:
     rng = np.random.default_rng(options.seed)
     everyone = read_movielens(options.movielens).dataset
     dataset, people = hold_out(everyone, options.share, options.people, rng)
-    model = Training(dataset, Catalog.of(dataset.listing), Config(), options.seed).extended(dataset)
-    style = Ordering()
-    cuts = [cut(person, Situation.UNDATED, rng) for person in people * SPLITS]
+    catalog = Catalog.of(dataset.listing)
+    training = Training(dataset, catalog, Config(), options.seed, borrow=may_borrow(everyone))
+    scorer = training.scorer(training.extended(dataset))
+    splits = [split(person, Situation.UNDATED, rng) for person in people * SPLITS]
 
     print(f"{len(people):,} held-out people of {dataset.name}; 95% intervals")
     scores = {}
     for ask in (most_rated, adaptive):
-        histories = [answers(shown, ask(model, shown)) for shown, _ in cuts]
-        scores[ask] = mean_of_splits(ndcg(model, style, cuts, histories))
+        histories = [answers(shown, ask(scorer, shown)) for shown, _, _ in splits]
+        scores[ask] = mean_of_splits(ndcg(scorer, splits, histories))
         rated = np.mean([len(history) for history in histories])
         print(f"{ask.__name__:<11} nDCG@10 {spelt(scores[ask])}, {rated:.1f} films rated")
     print(f"{'difference':<19} {spelt(scores[adaptive] - scores[most_rated])}")

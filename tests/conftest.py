@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from movierec.home import Home
+from movierec import Recommender
 from movierec.optional import NAMES, installed
-from movierec.workspace import Workspace
 from tests.groups import QUICK, write_groups
 from tests.support import Movierec, need
+from tests.today import write_today
 
 
 @pytest.hookimpl(wrapper=True)
@@ -37,9 +37,23 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def starter(tmp_path_factory):
+def starter(first_day):
     """The starter model, opened once for the tests that call the library."""
-    return Workspace(Home(tmp_path_factory.mktemp("starter")))
+    return first_day.workspace
+
+
+@pytest.fixture(scope="session")
+def first_day(tmp_path_factory):
+    """A recommender with only what comes with movierec."""
+    return Recommender(tmp_path_factory.mktemp("first-day"))
+
+
+@pytest.fixture(scope="session")
+def today(starter, tmp_path_factory):
+    """A recommender with the starter model and invented IMDb files."""
+    recommender = Recommender(tmp_path_factory.mktemp("today"))
+    recommender.ingest(imdb=write_today(tmp_path_factory.mktemp("imdb"), starter.dataset))
+    return recommender
 
 
 @pytest.fixture(scope="session")

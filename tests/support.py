@@ -131,6 +131,14 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
+def liking(titles, stars=5):
+    """An export as a table, from titles or IMDb ids."""
+    import pandas as pd
+
+    column = "imdb_id" if titles[0].startswith("tt") else "title"
+    return pd.DataFrame({column: titles, "rating": stars})
+
+
 def ids(rows):
     return [int(row["movie_id"]) for row in rows]
 

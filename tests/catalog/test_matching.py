@@ -2,7 +2,9 @@ import csv
 
 import numpy as np
 import pytest
+from anyascii import anyascii
 
+from movierec.arrays import lookup
 from movierec.catalog.build import build_listing
 from movierec.catalog.films import Catalog, Kind
 from movierec.catalog.matching import Match, Matcher, Query
@@ -10,7 +12,7 @@ from movierec.datasets.imdb import read_imdb
 from movierec.datasets.joining import join
 from movierec.datasets.tally import Tally, quietly
 from tests.catalog.films import catalog_of, full_listing
-from tests.support import read_csv
+from tests.support import measured, read_csv
 
 FILMS = {
     "Heat (1995)": 900,
@@ -216,3 +218,26 @@ def test_diaries_with_their_ids_hidden(real_data, tmp_path, with_imdb):
     )
     assert right[films].mean() >= 0.98
     assert wrong.mean() <= 0.002
+
+
+def test_the_starters_titles_as_another_service_might_spell_them(starter):
+    """A fifth of the films is missing from the catalogue, and must not be taken for others."""
+    listing, rng = starter.dataset.listing, np.random.default_rng(0)
+    films = np.flatnonzero((listing.originals == np.arange(len(listing))) & (listing.years > 0))
+    kept = films[rng.random(len(films)) < 0.8]
+    titles = [listing.listed_titles[film] for film in kept]
+    matcher = Matcher(catalog_of(*titles, counts=listing.counts[kept].tolist()))
+    spellings = [
+        str.upper,
+        anyascii,
+        lambda title: title.replace(" and ", " & ").replace(": ", " - "),
+        lambda title: title.replace("'", "’").replace(",", "").replace(".", ""),
+    ]
+    # Services disagree by a year on when some films came out.
+    years = listing.years + rng.choice([-1, 0, 1], len(listing), p=[0.05, 0.9, 0.05])
+    matches = matcher.match(
+        [Query(spellings[film % 4](listing.titles[film]), int(years[film])) for film in films]
+    )
+    found, meant = np.array([match.film for match in matches]), lookup(kept, films)
+    assert measured((found == meant)[meant >= 0].mean()) >= 0.995
+    assert measured(((found >= 0) & (found != meant)).mean()) <= 0.001

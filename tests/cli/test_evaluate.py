@@ -61,7 +61,7 @@ def test_a_returning_person_is_replayed_year_by_year(movierec, starter):
     films = catalog.movie_ids[top_k(catalog.counts * (catalog.years < 2005), 40)]
     rows = [f"{film},5,{2010 + place % 4}-06-01" for place, film in enumerate(films)]
     mine = movierec.write("mine.csv", "\n".join(["movieId,rating,date", *rows]))
-    table = movierec.run("evaluate", "--ratings", mine).stdout
+    table = movierec.run("evaluate", "--ratings", mine, "--details").stdout
     assert re.search(r"^returning: given .*: 3\)$", table, re.MULTILINE)
 
 

@@ -90,7 +90,9 @@ def test_a_damaged_data_set_or_metadata_is_refused(trained, tmp_path, damage):
 def test_a_version_1_model_opens(movierec):
     model = movierec.write("models/model.pkl.xz", "")
     shutil.copy(ROOT / "tests" / "data" / "formats" / "model-1.pkl.xz", model)
-    rows = movierec.json("recommend", "--like", "id:1", "--like", "id:4", "--top", 5)
+    movierec.write("MyRatings/mine.csv", "movieId,rating\n22,5\n25,5\n")
+    # Its earlier films, Film1 to Film18, pass for series.
+    rows = movierec.json("recommend", "--years", "1986-", "--top", 5)
     assert [row["movie_id"] % 3 for row in rows] == [1] * 5
 
 

@@ -1,7 +1,12 @@
+import zipfile
+
+import pandas as pd
 import pytest
 
 from movierec.cli.charts import BAR_CELLS
+from movierec.home import STARTER_DATA
 from tests.datasets.planted import write_folder
+from tests.support import ids
 
 
 def titles(rows):
@@ -57,3 +62,21 @@ def test_a_portrait_of_one_persons_taste(movierec, tmp_path):
     ]
     assert titles(stats["above_crowd"])[0] == "Anaconda"
     assert titles(stats["below_crowd"]) == ["The Shawshank Redemption"]
+
+
+def test_the_starters_figures_are_those_of_its_readme_and_of_pandas(movierec):
+    stats = movierec.json("stats")
+    assert (stats["ratings"], stats["people"]) == (100_004, 671)
+    with zipfile.ZipFile(STARTER_DATA) as archive:
+        [name] = (name for name in archive.namelist() if name.endswith("ratings.csv"))
+        ratings = pd.read_csv(archive.open(name))
+    films = ratings.groupby("movieId").rating.agg(["count", "mean", "sum"])
+    assert (stats["rated_films"], stats["commonest_rating"]) == (
+        len(films),
+        ratings.rating.mode()[0],
+    )
+    assert stats["density"] == pytest.approx(100_004 / 671 / len(films), abs=1e-4)
+    weight, prior = films["count"].mean(), films["mean"].mean()
+    bayesian = ((weight * prior + films["sum"]) / (weight + films["count"])).sort_values()
+    assert ids(stats["worst"][:3]) == bayesian.index[:3].tolist()
+    assert ids(stats["best"][:3]) == bayesian.index[:-4:-1].tolist()

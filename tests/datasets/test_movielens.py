@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from movierec.datasets import tables
 from movierec.datasets.movielens import read_movielens
 from movierec.errors import MovierecError
+from movierec.home import STARTER_DATA
 from tests.datasets.planted import MOVIELENS, write_folder, write_zip
 
 HEADER = "userId,movieId,rating,timestamp\n"
@@ -251,3 +252,9 @@ def test_one_file_of_an_old_edition_is_not_called_damaged(tmp_path):
     (path := tmp_path / "ratings.dat").write_text("5::1::4::1000\n")
     with pytest.raises(MovierecError, match="is one file"):
         read_movielens(path)
+
+
+def test_the_starter_keeps_every_film_and_accent():
+    listing = read_movielens(STARTER_DATA).dataset.listing
+    assert len(listing) == 9125
+    assert listing.titles[listing.find(np.array([293]))[0]] == "Léon: The Professional"

@@ -9,27 +9,36 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from benchmarks.new_films import errors, figures, new_film_splits
 from movierec.arrays import top_k
 from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset
+from movierec.datasets.imdb import read_imdb
+from movierec.datasets.joining import join
+from movierec.datasets.tally import Tally, quietly
 from movierec.evaluation.metrics import Marks
 from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, unseen
 from movierec.models.batch import UserBatch
 from movierec.models.blend import Method
+from movierec.models.descriptors import describe
 from movierec.models.model import MODEL, packaged
+from movierec.models.placement import item_features
 from movierec.models.scorer import Scorer
 from movierec.models.scores import BaseScores
 from movierec.models.signals import Signals
+from movierec.profiles.history import History
 from movierec.ranking.lists import Lists, Ordering
 from movierec.storage import archive
 from movierec.training.pipeline import Training, may_borrow
 from movierec.training.splits import RANDOM_SHARES, split
 from tests.support import measured
+from tests.today import write_today
 
 
 class Trial(NamedTuple):
-    dataset: Dataset  # without the people of the splits
+    dataset: Dataset  # without these people
+    people: list[History]
     training: Training
     scorer: Scorer
     splits: dict
@@ -42,7 +51,7 @@ def trial(starter):
     catalog = Catalog.of(dataset.listing)
     training = Training(dataset, catalog, Config(), 0, borrow=may_borrow(starter.dataset))
     splits = {name: [split(one, name, rng) for one in people * 2] for name in RANDOM_SHARES}
-    return Trial(dataset, training, training.scorer(training.extended(dataset)), splits)
+    return Trial(dataset, people, training, training.scorer(training.extended(dataset)), splits)
 
 
 def ndcg(splits, answers):
@@ -100,13 +109,29 @@ def test_stars_and_their_range(trial):
     allowed = np.array([unseen(catalog, one) for one in splits])
     shown, pool = [one.shown for one in splits], np.arange(catalog.known)
     lists = Lists(trial.scorer, shown, pool, allowed, Ordering(Method.POPULAR))
-    errors, inside = [], []
+    misses, inside = [], []
     for person, (_, hidden, _) in enumerate(splits):
         low, high = lists.star_range(person, hidden.films)
-        errors.extend(lists.stars(person, hidden.films) - hidden.stars)
+        misses.extend(lists.stars(person, hidden.films) - hidden.stars)
         inside.extend((low <= hidden.stars) & (hidden.stars <= high))
-    assert measured(np.sqrt(np.mean(np.square(errors)))) < 0.803
+    assert measured(np.sqrt(np.mean(np.square(misses)))) < 0.803
     assert 0.77 < measured(np.mean(inside)) < 0.83
+
+
+def test_stars_for_films_known_only_by_their_facts(trial, tmp_path):
+    """The invented IMDb knows nothing of the tested people."""
+    model, horizon = trial.scorer.model, 2005
+    imdb = read_imdb(write_today(tmp_path, trial.dataset), Tally(), quietly)
+    catalog = join(model.listing, imdb, [])
+    descriptors = describe(catalog)
+    features = item_features(model, catalog, descriptors, horizon)
+    scorer = Scorer(model, catalog, descriptors, features, {})
+    people = [one.only(catalog.votes[one.films] > 0) for one in trial.people]
+    splits = new_film_splits(people, ~features.covered, 0, np.random.default_rng(0))
+    ours, imdbs, inside = map(measured, figures([errors(scorer, one) for one in splits]))
+    assert ours < imdbs
+    assert ours < 9
+    assert 0.75 < inside < 0.85
 
 
 def test_a_saved_model_scores_as_the_trained_one_did(trial, tmp_path):

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from movierec.api.answers import Request, lists_together
+from movierec.api.rows import Notes
 from movierec.arrays import top_k
 from movierec.models.blend import Method
 from movierec.profiles.history import History, history_of
@@ -30,7 +31,7 @@ def person(ratings):
 
 def best(workspace, history, top=25, **options):
     request = Request(options.pop("filters", Filters()), **options)
-    return lists_together(workspace, [history], request).ranked(0, top)
+    return lists_together(workspace, [history], request, Notes()).ranked(0, top)
 
 
 def has(catalog, genre):
@@ -49,7 +50,7 @@ def test_any_list(starter, ratings, method, genres, year, discover):
     history = History(films, stars.astype(np.float32), times.astype(int))
     stoplist = partial(starter.stopped, ["the"])
     filters = Filters(genres, exclude_genres=("War",), years=(year, 2016), stoplist=stoplist)
-    lists = lists_together(starter, [history], Request(filters, method, discover))
+    lists = lists_together(starter, [history], Request(filters, method, discover), Notes())
     ranked = lists.ranked(0)
 
     assert sorted(ranked) == np.flatnonzero(lists.allowed[0]).tolist()
@@ -101,7 +102,7 @@ def test_stars_follow_the_persons_generosity(starter):
 
     def typical_stars(given):
         lists = lists_together(
-            starter, [person(dict.fromkeys(films[:20], given))], Request(Filters())
+            starter, [person(dict.fromkeys(films[:20], given))], Request(Filters()), Notes()
         )
         return lists.stars(0, np.array(films[20:])).mean()
 

@@ -2,6 +2,7 @@ import csv
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import cosine_similarity, sigmoid_kernel
 
@@ -10,7 +11,9 @@ from movierec.catalog.matching import Matcher, Query
 from movierec.errors import MovierecError
 from movierec.ranking.similar import Measure, compare, knows_little, similar
 from tests.datasets.planted import write_folder
+from tests.families import families
 from tests.fitted import scorer_of
+from tests.support import measured
 
 
 def like(scorer, title, measure=Measure.BLEND, top=10):
@@ -86,6 +89,53 @@ def test_the_default_agrees_with_people_better_than_genres_do(small, real_data):
     blend, genres = auc(Measure.BLEND), auc(Measure.GENRES)
     print(f"{len(pairs)} pairs: blend {blend:.3f}, genres {genres:.3f}")
     assert blend >= genres + 0.06
+
+
+def test_genres_is_the_cosine_of_genres_and_decade(scorer):
+    catalog = scorer.catalog
+    decades = catalog.years[:, None] // 10 == np.arange(187, 203)
+    rows = np.hstack([catalog.genres, decades])
+    assert with_all(scorer, 9, Measure.GENRES) == pytest.approx(
+        cosine_similarity(rows[[9]], rows)[0]
+    )
+    assert "; ".join(like(scorer, "GoldenEye", Measure.GENRES)) == (
+        "Broken Arrow; Cliffhanger; Executive Decision; Surviving the Game; The Rock; "
+        "Chain Reaction; Maximum Risk; Die Hard 2; Anaconda; Con Air"
+    )
+
+
+def test_plot_is_the_cosine_of_bags_of_genres_makers_three_actors_and_keywords(tmp_path):
+    (tmp_path / "plots.csv").write_text(
+        "Title,Year,Genre,Director,Actors,Plot\n"
+        'Heat,1995,"Crime, Drama",Ann,"Bo, Cy, Di, Ed",The thief and the detective.\n'
+        'Casino,1995,Crime,Flo,"Cy, Gus",A thief in the desert.\n'
+        'Jumanji,1995,Fantasy,Ann,"Ed, Hal",A game of the jungle.\n'
+    )
+    bags = CountVectorizer().fit_transform(
+        [
+            "crime drama ann bo cy di thief detective",
+            "crime flo cy gus thief desert",
+            "fantasy ann ed hal game jungle",
+        ]
+    )
+    recommender = Recommender(tmp_path / "home")
+    recommender.ingest(imdb=tmp_path / "plots.csv")
+    found = like(recommender.workspace.scorer, "Heat (1995)", Measure.PLOT)
+    assert list(found) == ["Casino", "Jumanji"]
+    cosines = [alike.similarity for alike in found.values()]
+    assert cosines == pytest.approx(cosine_similarity(bags)[0, 1:], abs=1e-5)
+
+
+def test_the_default_tells_families_of_films_apart_better_than_genres_do(starter):
+    kin = families(starter)
+    films, family = np.concatenate(kin), np.repeat(range(len(kin)), [*map(len, kin)])
+    pairs = ~np.eye(len(films), dtype=bool)
+
+    def auc(measure):
+        scores = np.array([compare(starter.scorer, measure, film, films) for film in films])
+        return measured(roc_auc_score((family[:, None] == family)[pairs], scores[pairs]))
+
+    assert auc(Measure.BLEND) >= auc(Measure.GENRES) + 0.03
 
 
 def test_ratings_is_the_cosine_of_rating_columns(starter):
