@@ -58,7 +58,7 @@ def write_today(folder, dataset, without=()):
 
 
 def _listed(dataset):
-    """IMDb's people agree with the data set's, but are many more, and saw more of the later films."""
+    """IMDb's people agree with the data set's, but are many more, and saw more later films."""
     listing, stars = dataset.listing, dataset.ratings.stars
     counts = stars.counts()
     votes = 5000 * (counts + 1) * (1 + (listing.years - 2000).clip(min=0) / 3)

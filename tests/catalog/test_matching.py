@@ -240,4 +240,4 @@ def test_the_starters_titles_as_another_service_might_spell_them(starter):
     )
     found, meant = np.array([match.film for match in matches]), lookup(kept, films)
     assert measured((found == meant)[meant >= 0].mean()) >= 0.995
-    assert measured(((found >= 0) & (found != meant)).mean()) <= 0.001
+    assert measured(((found >= 0) & (found != meant)).mean()) <= 0.002

@@ -135,7 +135,7 @@ def test_the_default_tells_families_of_films_apart_better_than_genres_do(starter
         scores = np.array([compare(starter.scorer, measure, film, films) for film in films])
         return measured(roc_auc_score((family[:, None] == family)[pairs], scores[pairs]))
 
-    assert auc(Measure.BLEND) >= auc(Measure.GENRES) + 0.03
+    assert auc(Measure.BLEND) >= auc(Measure.GENRES) + 0.04
 
 
 def test_ratings_is_the_cosine_of_rating_columns(starter):
