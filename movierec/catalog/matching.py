@@ -151,6 +151,8 @@ class Matcher:
         """Whether a title that does not fit a film names another work, and is no translation."""
         title, year = self._read(query.title, query.year), self.catalog.years[film]
         apart = abs(title.year - year) if title.year and year else None
+        if self.catalog.originals[film] in match.candidates or (trusted and apart in (0, 1, 2)):
+            return False
         if match.not_a_film or (apart and apart > 2 and (match.candidates or not trusted)):
             return True
         if match.candidates:

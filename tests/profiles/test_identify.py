@@ -157,3 +157,8 @@ def test_a_film_with_only_an_imdb_id_can_be_typed_answered_and_corrected(joined)
 def test_the_stoplist_knows_every_title_and_a_year_names_one_film(matcher, entry, hidden):
     mask = stopped_films(matcher, [entry], np.arange(len(matcher.catalog)))
     assert matcher.catalog.imdb_ids[mask].tolist() == hidden
+
+
+def test_another_name_of_the_same_film_contradicts_nothing(exports):
+    path = exports.write("movie_id,imdb_id,title,rating\n260,0076759,Star Wars,4")
+    assert (exports.said(path), exports.read(path).remarks.warnings) == ({260: 4}, [])
