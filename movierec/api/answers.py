@@ -28,7 +28,7 @@ from movierec.models.scorer import Scorer
 from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.about import FittedLists
-from movierec.ranking.filters import UNFIT, Candidates, Filters, Mask, sift
+from movierec.ranking.filters import STOPLIST, UNFIT, Candidates, Filters, Mask, sift
 from movierec.ranking.lists import Lists, Ordering
 from movierec.ranking.reasons import Reason
 from movierec.ranking.similar import Measure, knows_little, measurable, similar
@@ -230,6 +230,10 @@ def _allowed(candidates: Candidates, personal: Sequence[Mask], notes: Notes) -> 
         if len(lost := candidates.pool[left & ~passes]):
             notes.add(f"Not ranked after {name or UNFIT}: {_listed(candidates.catalog, lost)}.")
         left &= passes
+    if candidates.filters.stoplist and not candidates.listed:
+        others = np.all([passes for name, passes in masks if name != STOPLIST], axis=0)
+        hidden = int(np.count_nonzero(others & ~allowed))
+        notes.add(f"The stoplist hid {count(hidden, 'film')}.")
     return allowed
 
 

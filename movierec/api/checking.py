@@ -11,7 +11,7 @@ from movierec.catalog.films import Catalog
 from movierec.catalog.titles import parse_title
 from movierec.errors import MovierecError
 from movierec.profiles.people import deciding_rows, histories, number_people
-from movierec.profiles.reader import Reader, Reading
+from movierec.profiles.reader import Reading
 from movierec.profiles.services import Status
 
 MOST_CANDIDATES = 4
@@ -19,7 +19,7 @@ MOST_CANDIDATES = 4
 
 def check(inputs: Inputs, exports: Sequence[Export], scale: float | None) -> Rows[CheckedRow]:
     catalog, corrections = inputs.catalog, inputs.home.corrections
-    reading = Reader(inputs.workspace.matcher, corrections, scale).read(exports)
+    reading = inputs.read(exports, scale)
     if not len(reading.films):
         raise MovierecError(f"There are no films in {spelt(exports)}. {NEEDED}")
     users, people = number_people(reading)

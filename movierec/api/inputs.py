@@ -12,12 +12,13 @@ from xxhash import xxh3_64_hexdigest
 
 from movierec.api.rows import Notes, label_with_id, typed_id
 from movierec.arrays import Array, lookup
-from movierec.catalog.titles import bare_words, parse_title
+from movierec.catalog.matching import TYPED_ID, Query
 from movierec.errors import MOST_NAMED, MovierecError, UsageError, count, enumerated
 from movierec.home import expanded, resolved
 from movierec.profiles import people
 from movierec.profiles.files import File, listing
 from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
+from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
 from movierec.text import printable
 from movierec.workspace import Workspace
@@ -77,9 +78,15 @@ def origin_of(exports: Sequence[Export]) -> tuple[str, ...]:
 class Inputs:
     """The inputs of one request."""
 
-    def __init__(self, workspace: Workspace, notes: Notes, choose: Chooser | None = None) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        notes: Notes,
+        choose: Chooser | None = None,
+        profile: Profile = None,
+    ) -> None:
         self.workspace, self.catalog, self.home = workspace, workspace.catalog, workspace.home
-        self.notes, self._choose = notes, choose
+        self.notes, self._choose, self._profile = notes, choose, profile
 
     def person(
         self,
@@ -108,15 +115,16 @@ class Inputs:
         elif user is not None:
             person = Person(f"user {user}", (f"user {user}",), self._data_set_user(user))
         elif exports or not (typed or absent):
-            reading = self._read(exports or self._own_files(others), scale)
+            reading = self.read(exports or self._own_files(others), scale)
             history = people.one_history(reading, self.catalog)
             self.give_account(reading, [history])
             if not typed:
                 _require_films(reading, [history])
-            person = Person(name_of(exports), origin_of(exports), history, exports)
+            profile = [self._profile] if isinstance(self._profile, str) else []
+            person = Person(name_of(exports), (*origin_of(exports), *profile), history, exports)
         else:
             # The list is for the typed films alone, but must not offer what the user has seen.
-            saved = people.saved_history(self.workspace.matcher, self.home)
+            saved = people.saved_history(self.workspace.matcher, self.home, self._profile)
             unwanted = np.concatenate([saved.films, saved.unwanted])
             history = msgspec.structs.replace(NOBODY, watchlist=saved.watchlist, unwanted=unwanted)
             person = Person("", (), history)
@@ -139,7 +147,7 @@ class Inputs:
         self, exports: Sequence[Export], scale: float | None, others: Sequence[Export] = ()
     ) -> dict[str, History]:
         """Each userId that has a film of the catalogue."""
-        reading = self._read(exports or self._own_files(others), scale)
+        reading = self.read(exports or self._own_files(others), scale)
         users = people.history_per_user(reading, self.catalog)
         self.give_account(reading, users.values())
         _require_films(reading, list(users.values()))
@@ -163,19 +171,32 @@ class Inputs:
     def film(self, text: str) -> int:
         """The film that a typed title or id means: of several, the chosen or the best known."""
         catalog, matcher = self.catalog, self.workspace.matcher
+        self._require_known([text])
         films = matcher.search(text)[:MOST_NAMED]
-        if not films:
-            alike = "; ".join(map(catalog.label, matcher.suggest(text)))
-            advice = f"Did you mean: {alike}?" if alike else f"It ends in {catalog.last_year}."
-            raise MovierecError(f'"{text}" is not in the catalogue. {advice}')
         best, *rest = labels = [printable(label_with_id(catalog, film, ", ")) for film in films]
         if rest and self._choose:
             return self._choose(dict(zip(labels, films, strict=True)))
         if rest:
             self.notes.add(f'Taking "{text}" as {best}. It also fits: {"; ".join(rest)}.')
-        elif bare_words(parse_title(text).name) != bare_words(catalog.titles[films[0]]):
+        elif text != catalog.label(films[0]):
             self.notes.add(f'Taking "{text}" as {catalog.label(films[0])}.')
+        dated = str(catalog.years[films[0]]) in text or TYPED_ID.fullmatch(text)
+        if not dated and matcher.may_be_newer(films[0]):
+            self.notes.add("Few people rated it. You may mean a film that the catalogue lacks.")
         return films[0]
+
+    def _require_known(self, texts: Sequence[str]) -> None:
+        catalog, matcher = self.catalog, self.workspace.matcher
+
+        def complaint(text: str) -> str:
+            alike = "; ".join(map(catalog.label, matcher.suggest(text)))
+            advice = f"Did you mean: {alike}?" if alike else f"It ends in {catalog.last_year}."
+            if matcher.match([Query(text)])[0].not_a_film:
+                return f'"{text}" is a series, episode or game, not a film.'
+            return f'"{text}" is not in the catalogue. {advice}'
+
+        if unknown := [text for text in texts if not matcher.search(text)]:
+            raise MovierecError("\n".join(map(complaint, unknown)))
 
     def give_account(self, reading: Reading, histories: Iterable[History]) -> None:
         """Say in one line what became of the rows."""
@@ -198,8 +219,11 @@ class Inputs:
             sentences.append("For the full catalogue, run `update()`.")
         self.notes.add(" ".join(sentences), *reading.remarks.warnings)
 
-    def _read(self, exports: Sequence[Export], scale: float | None) -> Reading:
-        return Reader(self.workspace.matcher, self.home.corrections, scale).read(exports)
+    def read(
+        self, exports: Sequence[Export], scale: float | None, as_list: bool = False
+    ) -> Reading:
+        matcher, corrections = self.workspace.matcher, self.home.corrections
+        return Reader(matcher, corrections, scale, as_list, self._profile).read(exports)
 
     def _own_files(self, others: Sequence[Export]) -> list[Path]:
         folder = self.home.ratings
@@ -217,8 +241,7 @@ class Inputs:
         return own if len(own) < len(files) else [folder]
 
     def _read_list(self, exports: Sequence[Export]) -> Reading:
-        reader = Reader(self.workspace.matcher, self.home.corrections, as_list=True)
-        reading, name = reader.read(exports), spelt(exports)
+        reading, name = self.read(exports, None, as_list=True), spelt(exports)
         if (reading.films < 0).all():
             raise MovierecError(f"{name} lists no film of the catalogue.")
         rows = np.flatnonzero(reading.films < 0).tolist()
@@ -232,6 +255,7 @@ class Inputs:
 
     def _with_titles(self, person: Person, like: Sequence[str], dislike: Sequence[str]) -> Person:
         catalog, history = self.catalog, person.history
+        self._require_known([*like, *dislike])
         likes, dislikes = (sorted({*map(self.film, titles)}) for titles in (like, dislike))
         for film in {*likes} & {*dislikes}:
             raise UsageError(f"{catalog.label(film)} is given to both `like=` and `dislike=`.")

@@ -39,6 +39,7 @@ from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import Home, expanded
 from movierec.models.blend import Method
+from movierec.profiles.netflix import Profile
 from movierec.ranking.about import Wish
 from movierec.ranking.filters import (
     Candidates,
@@ -68,6 +69,7 @@ class Recommender:
 
     Every answer carries its notes; `on_note` also hears each as it arises. Where a title fits
     several films, `choose` is given them by label, and otherwise the best known is taken.
+    `profile` names the person in a Netflix export that has several.
     """
 
     def __init__(
@@ -76,10 +78,11 @@ class Recommender:
         *,
         on_note: Callable[[str], None] | None = None,
         choose: Chooser | None = None,
+        profile: Profile = None,
     ) -> None:
         self.home = Home(Path(home) if home else None)
         self.workspace = Workspace(self.home)
-        self._on_note, self._choose = on_note, choose
+        self._on_note, self._choose, self.profile = on_note, choose, profile
 
     @property
     def provenance(self) -> str:
@@ -253,7 +256,7 @@ class Recommender:
             summary = describe_data(dataset, catalog)
         else:
             history, catalog = (
-                Inputs(workspace, notes).person(ratings, scale).history,
+                Inputs(workspace, notes, profile=self.profile).person(ratings, scale).history,
                 workspace.catalog,
             )
             summary = describe_taste(history, catalog, workspace.model.base.user_knn.ratings)
@@ -282,7 +285,9 @@ class Recommender:
                 self.home, people, max_ratings, against, seed, notes, progress
             )
         else:
-            history = Inputs(self.workspace, notes).person(ratings, scale).history
+            history = (
+                Inputs(self.workspace, notes, profile=self.profile).person(ratings, scale).history
+            )
             results = fitting.replay(self.workspace, history, against, seed)
         return Rows(results, notes)
 
@@ -335,7 +340,7 @@ class Recommender:
         return Filters.of(options, self.workspace.catalog, stoplist, wish)
 
     def inputs(self) -> Inputs:
-        return Inputs(self.workspace, Notes(self._on_note), self._choose)
+        return Inputs(self.workspace, Notes(self._on_note), self._choose, self.profile)
 
     def _request(
         self, filters: FilterOptions, method: str, discover: bool, top: int | str | None

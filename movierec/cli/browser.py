@@ -10,7 +10,7 @@ from movierec.api.inputs import Person
 from movierec.api.recommender import Recommender
 from movierec.api.rows import Pick, typed_id
 from movierec.cli.interview import MARK_KEYS, MARKS, save_mark
-from movierec.cli.options import which_film
+from movierec.cli.options import which_film, which_profile
 from movierec.cli.output import Format, console, errors_noted, note
 from movierec.cli.prompts import ask_genres, choose, pasted_path, press, type_in, type_titles
 from movierec.cli.screen import label
@@ -55,7 +55,7 @@ class Browser:
     def __init__(self, home: Home, exports: list[Path], **options: Any) -> None:
         """The person is these exports and the home's ratings folder, or the films in `like`."""
         # It has no listener, since notes go below the list, where they stay in view.
-        self._recommender = Recommender(home.root, choose=which_film)
+        self._recommender = Recommender(home.root, choose=which_film, profile=which_profile)
         self._exports, self._first_options, self._options = exports, options, options
         self._person = self._read()
         self._first, self._shown, self._noted = 0, list[Pick](), set[str]()

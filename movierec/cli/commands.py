@@ -9,12 +9,14 @@ from movierec.cli.options import (
     FormatOption,
     HomeOption,
     MaxRatingsOption,
+    ProfileOption,
     QuietOption,
     RatingsOption,
     ScaleOption,
     SeedOption,
     export,
     open_recommender,
+    which_profile,
 )
 from movierec.cli.output import Format, interactive, note
 from movierec.cli.tables import show_checked
@@ -51,6 +53,7 @@ def check(
         typer.Argument(metavar="FILE", parser=export, help="An export: a file, zip or folder."),
     ],
     scale: ScaleOption = None,
+    profile: ProfileOption = None,
     form: FormatOption = Format.TABLE,
     quiet: QuietOption = False,
     home: HomeOption = None,
@@ -61,7 +64,7 @@ def check(
     Example:
       movierec check letterboxd.zip
     """
-    recommender = Recommender(home)
+    recommender = Recommender(home, profile=profile or which_profile)
     note(recommender.provenance)
     rows = recommender.check(files, scale=scale)
     show_checked(rows, form)
@@ -71,6 +74,7 @@ def check(
 def stats(
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
+    profile: ProfileOption = None,
     form: FormatOption = Format.TABLE,
     quiet: QuietOption = False,
     home: HomeOption = None,
@@ -84,7 +88,7 @@ def stats(
     """
     from movierec.cli.charts import show_summary
 
-    show_summary(open_recommender(home, named=bool(ratings)).stats(ratings, scale=scale), form)
+    show_summary(open_recommender(home, bool(ratings), profile).stats(ratings, scale=scale), form)
 
 
 def train(
@@ -108,6 +112,7 @@ def train(
 def evaluate(
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
+    profile: ProfileOption = None,
     against: Annotated[
         str,
         typer.Option(
@@ -140,7 +145,7 @@ def evaluate(
     from movierec.cli.progress import progress_bars
 
     with progress_bars() as report:
-        results = open_recommender(home, named=bool(ratings)).evaluate(
+        results = open_recommender(home, bool(ratings), profile).evaluate(
             ratings,
             scale=scale,
             against=against,

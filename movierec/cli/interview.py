@@ -9,7 +9,7 @@ from movierec.api.recommender import Recommender
 from movierec.cli.output import console, errors_noted, note
 from movierec.cli.prompts import keys_held, press, type_in
 from movierec.errors import count
-from movierec.profiles.answers import ANSWERS, NOT_SEEN, save_answer, take_back
+from movierec.profiles.answers import ANSWERS, NOT_SEEN, answers_file, save_answer, take_back
 from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.people import listed_films, saved_history
 from movierec.profiles.reader import Reader
@@ -70,8 +70,8 @@ class Interview:
     def __init__(self, recommender: Recommender) -> None:
         self._recommender, workspace = recommender, recommender.workspace
         self._workspace, self._catalog = workspace, workspace.catalog
-        self._path = workspace.home.ratings / ANSWERS
-        self._history = saved_history(workspace.matcher, workspace.home)
+        self._path = answers_file(workspace.home.ratings / ANSWERS)
+        self._history = saved_history(workspace.matcher, workspace.home, recommender.profile)
         self._replies: list[tuple[int, Mark]] = []
         passed = [*workspace.home.ratings.glob(NOT_SEEN)]
         reading = Reader(workspace.matcher, workspace.home.corrections, as_list=True).read(passed)

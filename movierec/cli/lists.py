@@ -25,6 +25,7 @@ from movierec.cli.options import (
     LikeOption,
     ListFormatOption,
     MaxRuntimeOption,
+    ProfileOption,
     QuietOption,
     RatingsOption,
     ScaleOption,
@@ -70,6 +71,7 @@ def recommend(
         bool, typer.Option("--per-user", help="Make a list for each userId in the file.")
     ] = False,
     scale: ScaleOption = None,
+    profile: ProfileOption = None,
     genres: GenresOption = None,
     any_genre: AnyGenreOption = False,
     exclude_genres: ExcludedGenresOption = None,
@@ -123,7 +125,7 @@ def recommend(
     if clash := next(filter(conflicts.get, conflicts), None):
         raise UsageError(f"{clash} cannot be used together.")
     filters = filters_given(context)
-    recommender = open_recommender(home)
+    recommender = open_recommender(home, profile=profile)
     excluded = recommender.filters(**filters).exclude_genres
     answer: Callable[..., Rows[Pick] | Rows[UserPick]]
     if per_user:
@@ -180,6 +182,7 @@ def similar(
     watchlist: WatchlistOption = Watchlist.MARK,
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
+    profile: ProfileOption = None,
     form: ListFormatOption = ListFormat.TABLE,
     quiet: QuietOption = False,
     home: HomeOption = None,
@@ -192,7 +195,7 @@ def similar(
       movierec similar the matrix --genres Animation
     """
     filters = filters_given(context)
-    recommender = open_recommender(home)
+    recommender = open_recommender(home, profile=profile)
     films = recommender.similar(
         " ".join(title), ratings, scale=scale, among=among, method=method, top=top, **filters
     )
@@ -205,6 +208,7 @@ def explain(
     like: LikeOption = None,
     dislike: DislikeOption = None,
     scale: ScaleOption = None,
+    profile: ProfileOption = None,
     form: FormatOption = Format.TABLE,
     quiet: QuietOption = False,
     home: HomeOption = None,
@@ -216,7 +220,7 @@ def explain(
       movierec explain "Blade Runner" --ratings letterboxd.zip
       movierec explain Aliens --like Heat --like Alien
     """
-    recommender = open_recommender(home)
+    recommender = open_recommender(home, profile=profile)
     why = recommender.explain(" ".join(title), ratings, scale=scale, like=like, dislike=dislike)
     show_explanation(why, form)
     note(*recommender.footnotes)

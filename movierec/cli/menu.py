@@ -69,7 +69,9 @@ class Menu:
             "Some films that I rate now": self._rate_first,
             "Back": None,
         }
-        if marked := len(saved_history(recommender.workspace.matcher, self._home)):
+        if marked := len(
+            saved_history(recommender.workspace.matcher, self._home, recommender.profile)
+        ):
             options = {f"The {count(marked, 'film')} I have marked": self._browse, **options}
         if action := choose("What should the list go by?", options):
             action(recommender)

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import sys
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, cast
 
@@ -75,6 +76,9 @@ ScaleOption = Annotated[
         "--scale", min=1, metavar="TOP", help="The top rating of a typed table or Criticker file."
     ),
 ]
+ProfileOption = Annotated[
+    str | None, typer.Option("--profile", metavar="NAME", help="Yours, in a Netflix export.")
+]
 ListFormatOption = Annotated[
     ListFormat,
     typer.Option(
@@ -132,12 +136,25 @@ def filters_given(context: typer.Context) -> FilterOptions:
     return cast("FilterOptions", {name: context.params[name] for name in names})
 
 
-def open_recommender(home: Path | None, named: bool = True) -> Recommender:
+def open_recommender(
+    home: Path | None, named: bool = True, profile: str | None = None
+) -> Recommender:
     """One whose notes are printed, after `named` says which model the answer will come from."""
-    recommender = Recommender(home, on_note=note, choose=which_film if interactive() else None)
+    choose = which_film if interactive() else None
+    recommender = Recommender(home, on_note=note, choose=choose, profile=profile or which_profile)
     if named:
         note(recommender.provenance)
     return recommender
+
+
+@cache
+def which_profile(names: tuple[str, ...]) -> str:
+    """Asked once, however often the export is read. A script cannot be asked."""
+    if not interactive():
+        return ""
+    from movierec.cli.prompts import choose
+
+    return choose("Which Netflix profile is yours?", {name: name for name in names})
 
 
 def which_film(films: dict[str, int]) -> int:

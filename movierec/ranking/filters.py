@@ -23,6 +23,7 @@ YEARS = re.compile(
     r"(?P<decade>\d{3}0|\d0)'?s|(?P<first>\d{4})?(?P<dash>-|–|—|\.\.|to)?(?P<last>\d{4})?"
 )
 LAST_POSSIBLE_YEAR, DECEMBER = 9999, 12
+STOPLIST = "the stoplist"
 UNFIT = "leaving out series, adult titles and films that are not out yet"
 
 Stoplist = Callable[[Array], Array]  # from films to a mask of those that it hides
@@ -201,7 +202,7 @@ class Candidates:
         if wish and wish.wanted:
             yield Mask(f'asking for "{wish.wanted}"', wish.fit.fitting(pool))
         if filters.stoplist:
-            yield Mask("the stoplist", ~filters.stoplist(pool))
+            yield Mask(STOPLIST, ~filters.stoplist(pool))
 
     def personal_masks(self, history: History) -> Iterator[Mask]:
         if (mode := self.filters.watchlist) is not Watchlist.MARK:

@@ -46,7 +46,9 @@ def test_among(inputs, tmp_path):
 @pytest.mark.parametrize(
     ("text", "label", "noted"),
     [
-        ("goldeneye", "GoldenEye (1995)", ""),
+        ("GoldenEye (1995)", "GoldenEye (1995)", ""),
+        ("goldeneye", "GoldenEye (1995)", "as GoldenEye (1995)"),
+        ("Parasite", "Parasite (1982)", "You may mean a film that the catalogue lacks"),
         ("forest gump", "Forrest Gump (1994)", "as Forrest Gump (1994)"),
         ("sabrina", "Sabrina (1995)", "also fits: Sabrina (1954)"),
     ],
@@ -61,3 +63,16 @@ def test_a_script_is_told_which_film_was_taken(inputs, text, label, noted):
 def test_an_unknown_title_gets_suggestions(inputs):
     with pytest.raises(MovierecError, match=r"Did you mean: Toy Story"):
         inputs.film("Toy Story 9")
+
+
+def test_all_unknown_titles_are_reported_at_once(recommender):
+    with pytest.raises(MovierecError, match=r'(?s)"Anora" is not.*"Nope" is not'):
+        recommender.recommend(like=["Anora", "Heat"], dislike="Nope")
+
+
+def test_a_stoplist_line_with_a_year_hides_one_film_and_the_list_says_so(tmp_path):
+    (tmp_path / "stoplist").mkdir()
+    (tmp_path / "stoplist" / "stoplist.txt").write_text("Sabrina (1954)")
+    picks = Recommender(tmp_path).recommend(like="Heat (1995)", top="all")
+    assert [pick.year for pick in picks if pick.title == "Sabrina"] == [1995]
+    assert "The stoplist hid 1 film." in picks.notes

@@ -93,3 +93,10 @@ def test_rows_that_are_left_out_are_named(movierec):
     for ask in (["check"], ["similar", "id:1", "--among"]):
         said = movierec.run(*ask, path).stderr
         assert 'left out as a heading, note or total: "My films", "checked", "Total,7".' in said
+
+
+def test_a_script_names_its_netflix_profile(movierec):
+    plays = "Profile Name,Duration,Title\nAnn,02:50:00,Heat\nBo,01:57:00,Alien\n"
+    path = movierec.write("ViewingActivity.csv", plays)
+    assert "Ann, Bo. Name yours with --profile NAME" in movierec.error("check", path)
+    assert [row["title"] for row in movierec.rows("check", path, "--profile", "bo")] == ["Alien"]
