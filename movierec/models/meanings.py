@@ -20,7 +20,7 @@ from movierec.models.sentences import STEP, Encoder, hashes
 MOST_TAGS, ENOUGH_TAGS = 20_000, 4
 RELEVANT = 150  # of 255, in the genome
 # Beside a film's tags and plot, which together count as one.
-GUESS, GENRES, TITLE = 0.8, 0.25, 0.4
+GUESS, GENRES, TITLE = 0.6, 0.25, 0.5
 FILMS_AT_ONCE = 8192
 
 
@@ -30,6 +30,7 @@ class Meanings(Struct, frozen=True):
     films: Vectors
     labels: Terms  # the catalogue's genres, then tags; a film's tags are at length one
     label_vectors: Vectors
+    tagged: Array  # a mask, whose last place stands for the long tail
     slopes: Array  # from a film's audience and genres to what its tags and plot are likely to say
     credited: Array  # the hashed name of each director and actor of each film
     credited_films: Array
@@ -42,13 +43,17 @@ def build_meanings(scorer: Scorer, encoder: Encoder, progress: Callable[[float],
     texts = [texts[film] for texts in (catalog.titles, catalog.plots) for film in range(len(known))]
     encoder.keep([*names, *texts], progress)
     label_vectors = Vectors.of(encoder.encode(names), STEP)
-    index = Meanings(label_vectors, labels, label_vectors, known, *_credits(scorer))
+    tagged = np.append(
+        labels.rows.dot(np.arange(len(names)) >= len(catalog.genre_names)) > 0, False
+    )
+    # The films' vectors and the slopes are filled in below.
+    index = Meanings(label_vectors, labels, label_vectors, tagged, known, *_credits(scorer))
 
-    width = _facts(scorer, known[:1]).shape[1]
+    width = facts_of(scorer, known[:1]).shape[1]
     square, products = np.eye(width), np.zeros((width, encoder.width))
     parts = [known[block] for block in blocks(len(known), FILMS_AT_ONCE)]
     for films in parts:
-        said, facts = _said(scorer, encoder, index, films), _facts(scorer, films)
+        said, facts = _said(scorer, encoder, index, films), facts_of(scorer, films)
         weights = np.linalg.norm(said, axis=1)
         square += facts.T * weights @ facts
         products += facts.T @ said
@@ -61,7 +66,7 @@ def meanings_of(scorer: Scorer, encoder: Encoder, index: Meanings, films: Array)
     """A film of which little is said is taken to be like those with its audience and genres."""
     catalog = scorer.catalog
     genres = scorer.genres(films) @ index.label_vectors.take(np.arange(len(catalog.genre_names)))
-    rows = _said(scorer, encoder, index, films) + GUESS * _facts(scorer, films) @ index.slopes
+    rows = _said(scorer, encoder, index, films) + GUESS * facts_of(scorer, films) @ index.slopes
     rows += GENRES * unit_rows(genres)
     rows += TITLE * encoder.encode([catalog.titles[film] for film in films])
     return unit_rows(rows)
@@ -82,7 +87,7 @@ def _said(scorer: Scorer, encoder: Encoder, index: Meanings, films: Array) -> Ar
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1))
 
 
-def _facts(scorer: Scorer, films: Array) -> Array:
+def facts_of(scorer: Scorer, films: Array) -> Array:
     parts = scorer.features.embeddings.take(films), scorer.genres(films), np.ones((len(films), 1))
     return np.hstack(parts, dtype=np.float32)
 

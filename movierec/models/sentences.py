@@ -10,6 +10,7 @@ from xxhash import xxh3_64_intdigest
 
 from movierec.arrays import Array, blocks, lookup, unit_rows
 from movierec.models.scorer import Vectors
+from movierec.parallel import in_parallel
 from movierec.storage.records import Format
 
 MOST_TOKENS, TEXTS_AT_ONCE = 128, 64
@@ -58,9 +59,10 @@ class Encoder:
         """Have these texts, and no others, ready."""
         # A batch is padded to its longest text.
         ordered, parts = sorted({*texts}, key=lambda text: (len(text), text)), []
-        for block in blocks(len(ordered), 8 * TEXTS_AT_ONCE):
-            parts.append(Vectors.of(self.encode(ordered[block]), STEP))
-            progress(block.stop / len(ordered))
+        batches = [ordered[block] for block in blocks(len(ordered), 4 * TEXTS_AT_ONCE)]
+        for rows in in_parallel(self.encode, batches):
+            parts.append(Vectors.of(rows, STEP))
+            progress(len(parts) / len(batches))
         keys, order = np.unique(hashes(ordered), return_index=True)
         self.kept = Embedded(keys, Vectors(Vectors.joined(parts).steps[order], STEP))
 
@@ -88,7 +90,7 @@ def _session(network: bytes) -> Any:
         onnxruntime.disable_telemetry_events()  # which is all that its older releases heed
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4  # it would print what it also raises
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        options.intra_op_num_threads = 1  # threads of its own would not survive a fork
         return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
     finally:
         del os.environ[NO_TELEMETRY]

@@ -197,10 +197,11 @@ class Candidates:
         ):
             if typed:
                 yield self._with_any(f"`{keyword}={typed}`", terms, _named(keyword, typed, terms))
-        if (wish := filters.wish) and wish.unwanted:
-            yield Mask(f"avoiding {', '.join(wish.unwanted)}", ~wish.fit.avoided(pool))
-        if wish and wish.wanted:
-            yield Mask(f'asking for "{wish.wanted}"', wish.fit.fitting(pool))
+        if wish := filters.wish:
+            for aversion in wish.aversions:
+                yield Mask(f'avoiding "{aversion.text}"', ~aversion.avoided(pool))
+            if wish.wanted:
+                yield Mask(f'asking for "{wish.wanted}"', wish.fit.fitting(pool))
         if filters.stoplist:
             yield Mask(STOPLIST, ~filters.stoplist(pool))
 
