@@ -199,7 +199,7 @@ def test_language_country_and_certificate(recommender, options, titles):
 
 
 def test_a_language_that_is_not_known(recommender, tmp_path):
-    with pytest.raises(MovierecError, match='language "Klingon". The commonest are: English'):
+    with pytest.raises(MovierecError, match=r'language "Klingon"\. The commonest are: English'):
         recommender.recommend(MINE, language="Klingon")
     with pytest.raises(MovierecError, match="needs an OMDb file"):
         Recommender(tmp_path).recommend(MINE, country="France")
