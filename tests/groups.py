@@ -32,6 +32,8 @@ def write_groups(folder):
         ]
     folder.mkdir(parents=True)
     (folder / "movies.csv").write_text("\n".join(movies))
+    links = "".join(f"{film},{5000 + film},\n" for film in range(1, len(movies)))
+    (folder / "links.csv").write_text("movieId,imdbId,tmdbId\n" + links)
     (folder / "ratings.csv").write_text("\n".join(ratings))
     return folder
 

@@ -8,12 +8,34 @@ from movierec import Recommender
 from movierec.datasets.movielens import read_movielens
 from movierec.training import pipeline
 from movierec.training.pipeline import may_borrow
-from tests.groups import write_groups
+from tests.groups import QUICK, films_of, group_of, write_groups, write_person
 from tests.support import need
+from tests.today import KITE, LANTERN, write_today
 
 
 class Started(Exception):
     pass
+
+
+def test_too_few_people_leave_the_ranking_to_the_packaged_rankers(training):
+    assert not Recommender(training[0]).workspace.model.rankers
+
+
+def test_enough_people_teach_every_ranker(movierec, tmp_path, monkeypatch):
+    """As at full size, where the blend and the ranker for returning people share the say."""
+    monkeypatch.setattr(pipeline, "ENOUGH_PEOPLE", 20)
+    monkeypatch.setattr(pipeline, "ENOUGH_RETURNING", 10)
+    monkeypatch.setattr("movierec.training.ranker.STEPS", 150)
+    movierec.write("config/movierec.yaml", QUICK)
+    recommender, folder = Recommender(movierec.home), write_groups(tmp_path / "groups")
+    recommender.ingest(folder, imdb=write_today(tmp_path / "imdb", read_movielens(folder).dataset))
+    recommender.train()
+    assert recommender.workspace.model.rankers.keys() == {"blend", "rbm", "returning"}
+    person = write_person(tmp_path / "me.csv", dict.fromkeys(films_of(1)[::4], 5))
+    for method in ("blend", "rbm"):
+        picks = recommender.recommend(person, method=method, years="-2009", top=15)
+        assert [group_of(pick.movie_id) for pick in picks] == [1] * 15
+    assert recommender.recommend(like=LANTERN.id)[0].title == KITE.title
 
 
 def test_the_packaged_rankers_know_their_people_under_any_user_id(starter, tmp_path):
