@@ -18,7 +18,7 @@ from movierec.datasets.tally import Report
 from movierec.errors import MovierecError, count
 from movierec.evaluation.comparison import REPLAYS, compare, learned_from
 from movierec.evaluation.metrics import Result
-from movierec.evaluation.trial import FEWEST_RATINGS, hold_out
+from movierec.evaluation.trial import FEWEST_RATINGS, hold_out, may_borrow
 from movierec.home import Home
 from movierec.models.blend import Method
 from movierec.optional import require
@@ -66,7 +66,7 @@ def replay(workspace: Workspace, history: History, against: str, seed: int) -> l
     against = str(parse_choice("against", against, REPLAYED))
     if history.rated.sum() < FEWEST_RATINGS:
         raise MovierecError(f"A replay needs at least {FEWEST_RATINGS} ratings of known films.")
-    if learned_from(workspace.scorer, history):
+    if learned_from(workspace.scorer, history) or not may_borrow(workspace.catalog, [history]):
         raise MovierecError(
             "The model was trained on this person, so a replay would flatter it. "
             "`evaluate()` without `ratings=` holds people out."
@@ -92,6 +92,7 @@ def compare_on_held_out(
     rng = np.random.default_rng(seed)
     everyone = _training_data(home, max_ratings, seed, notes)
     dataset, people = hold_out(everyone, TESTED_SHARE, most, rng)
+    del everyone
     if not people:
         raise MovierecError(f"Too few people have {FEWEST_RATINGS} ratings to hold any out.")
     notes.add(
@@ -100,9 +101,11 @@ def compare_on_held_out(
     catalog = join_catalog(home, dataset.listing)
     with _ctrl_c_deferred():
         from movierec.evaluation.baselines import TunedEase, ask_surprise
-        from movierec.training.pipeline import Training, may_borrow
+        from movierec.training.pipeline import Training
 
-    training = Training(dataset, catalog, home.config, seed, report, may_borrow(everyone))
+    training = Training(
+        dataset, catalog, home.config, seed, report, may_borrow(dataset.listing, people)
+    )
     scorer = training.scorer(training.extended(dataset))
     report("Comparing", 0)
     results: list[Result] = []

@@ -26,8 +26,10 @@ class Ratings(Struct, frozen=True):
 
     def of(self, people: Array) -> "Ratings":
         """The ratings of the people at these positions."""
-        people = np.sort(people)
-        starts, entries = self.stars.locate(people)
+        chosen = np.zeros(len(self), bool)
+        chosen[people] = True
+        people, entries = np.flatnonzero(chosen), np.repeat(chosen, self.stars.sizes)
+        starts = np.append(0, np.cumsum(self.stars.sizes[people]))
         stars = SparseRows(
             starts, self.stars.columns[entries], self.stars.values[entries], self.stars.width
         )

@@ -10,10 +10,10 @@ from movierec.config import Config
 from movierec.datasets.dataset import Dataset
 from movierec.datasets.tally import Report
 from movierec.evaluation.metrics import Marks, interval
-from movierec.evaluation.trial import ask_model, hold_out
+from movierec.evaluation.trial import ask_model, hold_out, may_borrow
 from movierec.models.blend import Method
 from movierec.models.model import Model
-from movierec.training.pipeline import Training, may_borrow
+from movierec.training.pipeline import Training
 from movierec.training.splits import Situation, split
 
 TESTED_SHARE, MOST_TESTED = 0.06, 300
@@ -32,7 +32,9 @@ def train_and_check(
     """The people set aside join the model only after they have been tested on."""
     rng = np.random.default_rng(seed)
     rest, people = hold_out(dataset, TESTED_SHARE, MOST_TESTED, rng)
-    training = Training(rest, catalog, config, seed, report, borrow=may_borrow(dataset))
+    training = Training(
+        rest, catalog, config, seed, report, borrow=may_borrow(dataset.listing, people)
+    )
     del rest
     splits = [split(history, Situation.UNDATED, rng) for history in people]
     scorer = training.scorer(training.model)

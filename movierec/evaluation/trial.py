@@ -1,17 +1,18 @@
 """Asking for held-out people's lists and stars, through the code that `recommend` runs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from movierec.arrays import Array, top_k
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, Listing
 from movierec.datasets.dataset import Dataset
 from movierec.models.batch import batches
 from movierec.models.blend import Method
 from movierec.models.descriptors import LAST_YEAR
+from movierec.models.model import packaged
 from movierec.models.scorer import Scorer
 from movierec.profiles.history import History, histories_of
 from movierec.ranking.lists import Lists, Ordering
@@ -39,6 +40,19 @@ def hold_out(
     eligible = rng.permutation(np.flatnonzero(ratings.stars.sizes >= FEWEST_RATINGS))
     tested = eligible[: min(int(share * len(eligible)), most)]
     return dataset.of(np.setdiff1d(np.arange(len(ratings)), tested)), histories_of(ratings, tested)
+
+
+def may_borrow(listing: Listing, tested: Sequence[History]) -> bool:
+    """Whether the packaged rankers are strangers to all of these people."""
+    return not np.isin(fingerprints(listing, tested), packaged().people).any()
+
+
+def fingerprints(listing: Listing, people: Sequence[History]) -> Array:
+    """The time and film of each person's first rating, which no edition of MovieLens changes."""
+    moments = (
+        one.times.astype(np.int64) << 20 | listing.movie_ids[one.films] % 2**20 for one in people
+    )
+    return np.array([moment.min() for moment in moments], np.int64)
 
 
 def predicted(split: Split) -> History:

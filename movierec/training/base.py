@@ -33,8 +33,8 @@ class Limits(Struct, frozen=True):
     ease_share: float = 1 / 17  # of the core, that each film keeps its weights for
     fewest_ease_links: int = 200
     transitions: int = 60
-    sampled_ratings: int = 8_000_000  # for user KNN, the order of ratings and the star features
-    rbm_rows: int = 40_000
+    sampled_ratings: int = 8_000_000  # for all but EASE, the item statistics and the RBM
+    rbm_rows: int = 48_000
 
 
 LIMITS = Limits()
@@ -63,8 +63,7 @@ class BaseFitter:
         sample = ratings.of(ratings.sample(LIMITS.sampled_ratings, rng))
         # These two each hold a core × core matrix, so they come while little else is in memory.
         transitions = fit_transitions(sample, stats.core, LIMITS.transitions, rng)
-        preferences = core_preferences(ratings.stars, stats.core)
-        ease = Ease(preferences, stats.core, len(self._years))
+        ease = Ease(core_preferences(ratings.stars, stats.core), stats.core, len(self._years))
         penalty = ease.best_penalty(penalty) if isinstance(penalty, list) else penalty
         kept = max(int(LIMITS.ease_share * len(stats.core)), LIMITS.fewest_ease_links)
         links = {
@@ -75,8 +74,7 @@ class BaseFitter:
         del ease
         report(0.4)
 
-        basis, patterns = factorise(preferences, stats)
-        del preferences
+        basis, patterns = factorise(core_preferences(sample.stars, stats.core), stats)
         maker = RowMaker(self._content_links, stats.core)
         knn = fit_user_knn(sample, stats, maker, basis, config.user_k)
         star_features = fit_star_features(knn, stats, self._content)

@@ -4,11 +4,12 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from scipy.linalg import lapack
+from scipy.linalg import blas, lapack
+from threadpoolctl import threadpool_limits
 
 from movierec.arrays import Array, SparseRows, blocks, top_columns, top_k
 from movierec.models.batch import preference
-from movierec.parallel import in_parallel
+from movierec.parallel import WORKERS, in_parallel
 from movierec.profiles.history import LIKE
 from movierec.training.matrices import BLOCK, stored, strongest_links
 from movierec.training.splits import Split, dense_stars
@@ -17,7 +18,7 @@ PENALTIES = [25 * 2**doublings for doublings in range(10)]
 # Beside the flat penalty, each film has this share of its own total: dropout, in closed form.
 DROPOUT_ODDS = 0.5
 TRIAL_FILMS, TRIAL_DEPTH = 1500, 50
-PANELS = 6
+PANELS, LONG_SHARE = 6, 1 / 18
 
 
 class Ease:
@@ -56,23 +57,32 @@ class Ease:
 
 def gram_matrix(preferences: sparse.csr_array) -> Array:
     """Cholesky reads only the lower triangle, so little more than that is filled."""
-    by_film, size = preferences.T.tocsr(), preferences.shape[1]
-    gram = np.zeros((size, size), np.float32)
+    # The sparse product costs the square of a history's length, and the dense one a fixed amount.
+    size = preferences.shape[1]
+    is_long = np.diff(preferences.indptr) > LONG_SHARE * size
+    short = preferences[~is_long]
+    by_film, gram = short.T.tocsr(), np.zeros((size, size), np.float32)
 
     def fill(columns: slice, panel: sparse.csr_array, rows: slice) -> None:
         gram[rows, columns] = (by_film[rows] @ panel).toarray()
 
     for columns in blocks(size, -(-size // PANELS)):
         below = [rows for rows in blocks(size, BLOCK) if rows.stop > columns.start]
-        list(in_parallel(partial(fill, columns, preferences[:, columns]), below))
+        list(in_parallel(partial(fill, columns, short[:, columns]), below))
+    long = np.flatnonzero(is_long)
+    with threadpool_limits(WORKERS, "blas"):
+        for people in blocks(len(long), 4 * BLOCK):
+            rows = preferences[long[people]].toarray()
+            blas.ssyrk(1, rows.T, beta=1, c=gram.T, overwrite_c=True)
     return gram
 
 
 def regularised_inverse(gram: Array, penalty: float, dropout_odds: float = 0) -> Array:
     """In place. Only the lower triangle of the result is filled."""
     np.fill_diagonal(gram, (1 + dropout_odds) * gram.diagonal() + penalty)
-    factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
-    inverse: Array = lapack.spotri(factor, overwrite_c=True)[0].T
+    with threadpool_limits(WORKERS, "blas"):
+        factor, _ = lapack.spotrf(gram.T, overwrite_a=True)
+        inverse: Array = lapack.spotri(factor, overwrite_c=True)[0].T
     return inverse
 
 

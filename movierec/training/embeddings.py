@@ -20,7 +20,8 @@ from movierec.training.content import Content
 from movierec.training.item_stats import offsets
 from movierec.training.matrices import principal_axes
 
-FEWEST_DIMENSIONS, MOST_DIMENSIONS, DIMENSION_PEOPLE = 48, 80, 40
+FEWEST_DIMENSIONS, MOST_DIMENSIONS, DIMENSION_PEOPLE = 48, 128, 40
+KNN_DIMENSIONS = 80
 # Sharing an obscure film says more than sharing a famous one.
 POPULARITY_POWER = -0.5
 # Below this mean preference, being rarer makes a film no more telling to the RBM.
@@ -53,7 +54,7 @@ def factorise(preferences: sparse.csr_array, stats: ItemStats) -> tuple[Array, A
     usual = preferences.sum(axis=0) / preferences.shape[0]
     patterns = unit_rows(axes.T / np.sqrt(usual + RARE)).T * np.sqrt(len(usual))
     patterns *= spreads / spreads.max(initial=1e-12)
-    return coarse(weights[:, None] * axes), patterns.astype(np.float32)
+    return coarse(weights[:, None] * axes[:, :KNN_DIMENSIONS]), patterns.astype(np.float32)
 
 
 class RowMaker:

@@ -127,20 +127,6 @@ class Training:
         return model, np.concatenate(errors)
 
 
-def may_borrow(dataset: Dataset) -> bool:
-    """Whether the packaged rankers are strangers to all of these people."""
-    return not np.isin(fingerprints(dataset), packaged().people).any()
-
-
-def fingerprints(dataset: Dataset) -> Array:
-    """The time and film of each person's first rating, which no edition of MovieLens changes."""
-    stars = dataset.ratings.stars
-    ids = dataset.listing.movie_ids.astype(np.int64)[stars.columns] % 2**20
-    return np.minimum.reduceat(
-        dataset.ratings.times.astype(np.int64) << 20 | ids, stars.starts[:-1]
-    )
-
-
 def _examples(
     purpose: str,
     scorer: Scorer,

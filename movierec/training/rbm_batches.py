@@ -19,7 +19,7 @@ from movierec.training.splits import Split, dense_stars, training_split
 from movierec.training.tensors import on_processor
 
 # The weight decay setting holds for this many people. More people need less of it.
-REFERENCE_PEOPLE = 500
+REFERENCE_PEOPLE, AMPLE_PEOPLE = 500, 2500
 CENTRING_PEOPLE = 512
 
 
@@ -59,9 +59,10 @@ def fit_rbm(
     trainer = RbmTrainer(own_mean, peer_mean, patterns, settings, rng)
     epochs = np.array([settings.epochs, settings.fine_tune_epochs])
     rows = epochs * min(people, most_rows / max(epochs.sum(), 1))
-    size = min(settings.batch_size, people)
+    # Where rows are hardly repeated, larger batches learn as much in less time.
+    size = min(settings.batch_size * (2 if people > most_rows / 2 else 1), people)
     steps = np.ceil(rows / size).astype(int).tolist()
-    decay = settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, 5000)
+    decay = settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, AMPLE_PEOPLE)
 
     done = count(1)
 

@@ -37,8 +37,9 @@ BLEND = Recipe(
         *("newer_than_seen", "popularity", "popularity_above_usual", "like_rate"),
         *("history_length", "dated"),
     ),
-    hidden_units=96,
+    hidden_units=64,
     weight_decay=0.15,
+    members=2,
 )
 
 # Only people who come back can teach it, and they are few, so it is small and held tight.
