@@ -2,7 +2,6 @@
 
 python benchmarks/peers.py als-fit MOVIELENS MODEL
 python benchmarks/peers.py als-list MODEL MOVIELENS_EXPORT
-python benchmarks/peers.py svd-fit MOVIELENS
 """
 
 import pickle
@@ -42,14 +41,5 @@ def als_list(model_path: Path, export: Path) -> None:
     print(titles[films[best]].to_string())
 
 
-def svd_fit(folder: Path) -> None:
-    from surprise import SVD, Dataset, Reader
-
-    ratings = pd.read_csv(folder / "ratings.csv")[["userId", "movieId", "rating"]]
-    SVD().fit(Dataset.load_from_df(ratings, Reader(rating_scale=(0.5, 5))).build_full_trainset())
-
-
 if __name__ == "__main__":
-    {"als-fit": als_fit, "als-list": als_list, "svd-fit": svd_fit}[sys.argv[1]](
-        *map(Path, sys.argv[2:])
-    )
+    {"als-fit": als_fit, "als-list": als_list}[sys.argv[1]](*map(Path, sys.argv[2:]))

@@ -12,7 +12,8 @@ from movierec.catalog.series import Series
 # A series has at most two of the first ten places, and one more of each fifteen after them.
 FREE_PLACES, FIRST_GAP, LATER_GAP = 2, 10, 15
 CROWDED_PLACES = 100
-NUDGE = 1e-7
+# A sequel that brings an earlier film up with it gives up this much of its score, at most.
+YIELD, NUDGE = 0.5, 1e-7
 
 
 class SeriesOrder:
@@ -26,14 +27,14 @@ class SeriesOrder:
         ]
 
     def raised(self, scores: Array, allowed: Array) -> Array:
-        """The scores, with each allowed film lifted just above the best of those that follow it."""
+        """The scores, with each allowed film lifted above those that follow it in its series."""
         members = self._latest_first[allowed[self._latest_first]]
         raised = scores.astype(np.float64)
-        # Each series lies wholly above the last, so that one running maximum serves them all.
-        floors = self._numbers[members] * (np.ptp(raised) + 1)
-        nudges = NUDGE * np.arange(len(members))
-        best = np.maximum.accumulate(raised[members] + floors - nudges) - floors + nudges
-        raised[members] = best
+        # Each series lies wholly above the last, so that one running extreme serves them all.
+        floors = self._numbers[members] * (np.ptp(raised) + 1) - NUDGE * np.arange(len(members))
+        own = raised[members] + floors
+        lifted = np.maximum(own, np.maximum.accumulate(own) - YIELD)
+        raised[members] = np.minimum.accumulate(lifted[::-1])[::-1] - floors
         return raised
 
     def spaced(self, ranked: Array, top: int | None) -> Array:

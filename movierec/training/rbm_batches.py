@@ -62,7 +62,9 @@ def fit_rbm(
     # Where rows are hardly repeated, larger batches learn as much in less time.
     size = min(settings.batch_size * (2 if people > most_rows / 2 else 1), people)
     steps = np.ceil(rows / size).astype(int).tolist()
-    decay = settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, AMPLE_PEOPLE)
+    decay = (
+        settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, AMPLE_PEOPLE)
+    )
 
     done = count(1)
 
