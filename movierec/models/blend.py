@@ -14,10 +14,11 @@ SHORTLIST = 200
 # of aversion. It is subtracted afterwards.
 AVERSION = 12.0
 # Where the data was large enough to teach its own blend, that has this say among its films.
-OWN_SAY = 0.5
-# Acclaim counts for more with film lovers of today than with those who taught the ranker, and
-# IMDb's votes have since come to be swollen by cinemas that few others watch.
-TODAY = {"baseline": 0.3, "reach": 1.0}
+# Large data is surer of them than the starter was, which newer films must not lose by.
+OWN_SAY, OWN_HANDICAP = 0.5, 0.2
+# What the returning people of MovieLens could not teach: film lovers of today care more for acclaim,
+# some live by a few directors, and IMDb's votes are now swollen by cinemas that few others watch.
+TODAY = {"baseline": 0.3, "devotion": 10.0, "reach": 1.0}
 TIE_BREAK = 1e-6
 
 
@@ -61,29 +62,29 @@ def _blend(everything: Signals, allowed: Array) -> Array:
     """A ranker orders the shortlist, and the other films follow in their rough order."""
     base, scorer = everything.scores, everything.scores.scorer
     ranker = scorer.rankers["returning" if scorer.has_votes else "blend"]
-    aversion = AVERSION * everything.collaborative(base.linked("ease", "hated")).clip(min=0)
-    rough = everything.weighted_sum(ranker.shortlist) - aversion
+    adjustment = -AVERSION * everything.collaborative(base.linked("ease", "hated")).clip(min=0)
+    if scorer.has_votes:
+        adjustment += everything.weighted_sum(TODAY)
+    rough = everything.weighted_sum(ranker.shortlist) + adjustment
     places = shortlist(rough, allowed)
     shortlisted = Signals(base, everything.films[0, places])
     refined = _ranked(ranker, shortlisted)
-    if scorer.has_votes:
-        refined += shortlisted.weighted_sum(TODAY)
-        if own := scorer.model.rankers.get("blend"):
-            refined = _shared_out(refined, _ranked(own, shortlisted), shortlisted.covered)
-    refined -= np.take_along_axis(aversion, places, axis=1)
+    if scorer.has_votes and (own := scorer.model.rankers.get("blend")):
+        refined = _shared_out(refined, _ranked(own, shortlisted), shortlisted.covered)
+    refined += np.take_along_axis(adjustment, places, axis=1)
     rough += refined.min(axis=1, keepdims=True) - rough.max(axis=1, keepdims=True) - 1
     np.put_along_axis(rough, places, refined, axis=1)
     return np.asarray(rough)
 
 
 def _shared_out(scores: Array, second: Array, among: Array) -> Array:
-    """Some films keep their total probability, but a second opinion helps to divide it."""
+    """Some films keep nearly their total probability, but a second opinion helps to divide it."""
 
     def log_total(logits: Array) -> Array:
         return np.asarray(np.log(np.sum(np.exp(logits) * among, axis=1, keepdims=True) + 1e-30))
 
     mixed = scores + OWN_SAY * (second - scores)
-    return np.where(among, mixed - log_total(mixed) + log_total(scores), scores)
+    return np.where(among, mixed - log_total(mixed) + log_total(scores) - OWN_HANDICAP, scores)
 
 
 def _ranked(ranker: Ranker, signals: Signals) -> Array:

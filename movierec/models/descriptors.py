@@ -12,6 +12,7 @@ from movierec.models.scorer import FIRST_YEAR, Descriptors, Vectors
 
 LAST_YEAR = 2100
 BIGGEST_FILMS = 30
+HYPED_YEARS, HYPED_VOTES, HYPED_RATING, HYPE_SLOPE = 6, 10_000, 6.9, 0.5
 GENOME_DIMENSIONS, CIRCLE_DIMENSIONS = 48, 32
 # Without it, a few films that share their whole crew would each be a circle of their own.
 CIRCLE_PRIOR = 4
@@ -21,6 +22,10 @@ FILMS_AT_ONCE = 20_000
 def describe(catalog: Catalog) -> Descriptors:
     known, years = slice(catalog.known), filled_years(catalog.years)
     votes = np.log1p(catalog.votes, dtype=np.float32)
+    # A new film's first voters are its fans, so its rating is believed only as its votes grow.
+    believable = HYPED_RATING + HYPE_SLOPE * (votes - np.log(HYPED_VOTES))
+    ceilings = np.where(years > catalog.last_year - HYPED_YEARS, believable.clip(min=6.5), 10)
+    biggest = _biggest_of_year(votes[known], years[known], min(catalog.last_year, LAST_YEAR))
     series = find_series(catalog)
     in_series = series.numbers >= 0
     starts, numbers = np.append(0, np.cumsum(in_series)), series.numbers[in_series]
@@ -35,8 +40,9 @@ def describe(catalog: Catalog) -> Descriptors:
     genre_weights[[name == "IMAX" for name in catalog.genre_names]] = 0  # a screen, not a story
     return Descriptors(
         years=years,
+        ratings=np.minimum(catalog.imdb_ratings, ceilings, dtype=np.float32),
         votes=votes,
-        relative_votes=votes - _biggest_of_year(votes[known], years[known])[years - FIRST_YEAR],
+        relative_votes=votes - biggest[years - FIRST_YEAR],
         genre_weights=genre_weights,
         circles=_circles(catalog),
         series=series,
@@ -81,7 +87,7 @@ def genome_vectors(genome: Genome, size: int) -> Array:
     return rows
 
 
-def _biggest_of_year(votes: Array, years: Array) -> Array:
+def _biggest_of_year(votes: Array, years: Array, last_year: int) -> Array:
     """For each year, the mean votes of its biggest films. A new film has had less time for them."""
     order = np.lexsort((-votes, years))
     ranked = years[order] - FIRST_YEAR
@@ -89,8 +95,11 @@ def _biggest_of_year(votes: Array, years: Array) -> Array:
     span = LAST_YEAR - FIRST_YEAR + 1
     sums = np.bincount(ranked[biggest], votes[order][biggest], span)
     means = sums / np.bincount(ranked[biggest], minlength=span).clip(min=1)
-    # A year with few films, such as one that has just begun, has no big ones yet.
-    return np.asarray(np.maximum(means, means.max() - 2).astype(np.float32))
+    # A year with few films has no big ones, and one that has just begun has none yet.
+    means = np.maximum(means, means.max() - 2)
+    latest = max(last_year - FIRST_YEAR, 1)
+    means[latest:] = max(means[latest], means[latest - 1] - 1)
+    return np.asarray(means, np.float32)
 
 
 def _circles(catalog: Catalog) -> Vectors:

@@ -50,6 +50,7 @@ class Descriptors(Struct, frozen=True):
     """For each film of the catalogue, from its facts alone."""
 
     years: Array  # an unknown one is taken to be typical
+    ratings: Array  # IMDb's, as far as they can be believed
     votes: Array  # the log of IMDb's
     relative_votes: Array  # the same, less that of the biggest films of its year
     genre_weights: Array  # of each genre; the rarer, the more telling
@@ -101,7 +102,7 @@ class Scorer(Struct, frozen=True):
 
 def profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
     """A row for each film: what kind it is, how big, good and long it is, and who made it."""
-    ratings = np.where(catalog.votes[films], catalog.imdb_ratings[films] - 7, 0)
+    ratings = np.where(catalog.votes[films], descriptors.ratings[films] - 7, 0)
     runtimes = np.where(catalog.runtimes[films], catalog.runtimes[films].clip(60, 200), 100)
     numbers = (
         descriptors.relative_votes[films].clip(min=-7) / 3,

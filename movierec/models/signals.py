@@ -105,6 +105,14 @@ def _shared(kind: str, weighting: str, of: Signals) -> Array:
     return np.arcsinh(overlap(terms, batch.films, batch.people, weights, batch.size, of.films))
 
 
+def _devotion(of: Signals) -> Array:
+    """The share of the person's likes that are by the film's director."""
+    return np.asarray(
+        np.sinh(_shared("directors", "liked", of))
+        / (of.batch.total(of.batch.preference) + PROFILE_PRIOR)
+    )
+
+
 def _year_affinity(weighting: str, of: Signals) -> Array:
     """The log of how much more this person watches films of each year than others do."""
     everyone = of.features.watched_years[: max(of.scores.year - FIRST_YEAR, 0) + 1] + 1e-9
@@ -189,6 +197,7 @@ SIGNALS: dict[str, Callable[[Signals], Array]] = {
     "stars": _stars,
     "popularity_above_usual": _above_usual,
     "reach": _reach,
+    "devotion": _devotion,
     "year_distance": lambda of: np.log1p(np.abs(_years_after(0.5, of))),
     "newer_than_seen": lambda of: np.tanh(_years_after(1, of) / NEW_YEARS),
     # The film alone.
@@ -203,7 +212,7 @@ SIGNALS: dict[str, Callable[[Signals], Array]] = {
     "sequel": lambda of: of.own(of.descriptors.series.places) > 0,
     "age": lambda of: np.log((of.scores.year - of.years).clip(min=1), dtype=np.float32),
     "relative_votes": lambda of: of.own(of.descriptors.relative_votes),
-    "imdb_rating": lambda of: of.own(of.catalog.imdb_ratings),
+    "imdb_rating": lambda of: of.own(of.descriptors.ratings),
     # The person alone.
     "history_length": lambda of: np.log1p(of.batch.total(of.scores.weights("watched"))),
     "dated": lambda of: of.batch.total(of.batch.dated) > 0,

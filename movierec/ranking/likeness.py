@@ -85,7 +85,7 @@ def shared_names(scorer: Scorer, kind: str, film: int, other: int) -> list[str]:
 def _confidence(scorer: Scorer, films: Array) -> Array:
     """In what is known of their audience, from ratings or else from facts."""
     placed = PLACED_TRUST * (scorer.catalog.votes[films] > 0)
-    return np.maximum(scorer.features.trust[films], placed, dtype=np.float32)
+    return np.asarray(np.maximum(scorer.features.trust[films], placed, dtype=np.float32))
 
 
 def _nearness(values: Array, films: Array, others: Array, width: float) -> Array:

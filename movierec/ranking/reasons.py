@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from movierec.arrays import Array, blocks
+from movierec.arrays import Array, blocks, top_k
 from movierec.errors import count
 from movierec.models.blend import Method
 from movierec.models.scorer import Scorer
@@ -21,6 +21,7 @@ WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
 CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick
 CONVINCING_LIKES, CONVINCING_RATING, CONVINCING_VOTES = 10, 7, 1000
+TELLING_GENRE = 1.2  # the weight of one that a quarter of all films have
 CELLS_AT_ONCE = 2_000_000
 SHARED = {"directors": "also by", "writers": "also written by", "actors": "also with"}
 
@@ -80,6 +81,9 @@ def _sources(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list
             theirs = related[some.searchsorted(films[places])[:, None], own]
             best = np.argsort(-theirs, axis=1, kind="stable")[:, : len(RELATED)]
             close = np.take_along_axis(theirs, best, axis=1) >= needed[: best.shape[1]]
+            # A second film of the same series adds nothing but length.
+            numbers = scores.scorer.descriptors.series.numbers[sources[own[best]]]
+            close[:, 1:] &= (numbers[:, 1:] < 0) | (numbers[:, 1:] != numbers[:, :1])
             for row, rank in np.argwhere(close).tolist():
                 named[person][places[row]].append(int(sources[own[best[row, rank]]]))
     return named
@@ -115,12 +119,20 @@ def _shared(scorer: Scorer, film: int, source: int) -> str:
     for role, words in SHARED.items():
         if names := shared_names(scorer, role, film, source):
             return f" ({words} {' and '.join(names[: 2 if role == 'directors' else 1])})"
-    return ""
+    catalog, weights = scorer.catalog, scorer.descriptors.genre_weights
+    both = np.flatnonzero(
+        catalog.genres[film] & catalog.genres[source] & (weights >= TELLING_GENRE)
+    )
+    genres = [catalog.genre_names[genre].lower() for genre in both[top_k(weights[both], 2)]]
+    return f" (also {' and '.join(genres)})" if genres else ""
 
 
 def _reputation(scorer: Scorer, film: int) -> str:
     catalog, stats = scorer.catalog, scorer.model.base.stats
-    if catalog.votes[film] >= CONVINCING_VOTES and catalog.imdb_ratings[film] >= CONVINCING_RATING:
+    if (
+        catalog.votes[film] >= CONVINCING_VOTES
+        and scorer.descriptors.ratings[film] >= CONVINCING_RATING
+    ):
         return f"Rated {catalog.imdb_ratings[film]:.1f} on IMDb by {catalog.votes[film]:,} people"
     if film < catalog.covered and stats.likes[film] >= CONVINCING_LIKES:
         return f"Loved by {count(int(stats.likes[film]), 'person', 'people')} on MovieLens"
