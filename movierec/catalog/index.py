@@ -22,7 +22,7 @@ from movierec.catalog.titles import (
 )
 
 VOTES_A_RATING = 100  # on IMDb, for each on MovieLens
-FAMOUS = 20_000  # films that a title without a year is compared with
+FAMOUS = 20_000  # titles that one without a year is compared with
 MOST_SLIPS = 4
 LEAST_LIKENESS = 60  # of 100
 BATCH = 256
@@ -134,34 +134,30 @@ class TitleIndex(Struct, frozen=True):
     def of(cls, catalog: Catalog) -> Self:
         known, aliases = catalog.known, known_aliases()
         names, originals = catalog.titles.tolist(), catalog.original_titles.tolist()
-        columns = (
-            names,
-            catalog.listed_titles.tolist(),
-            originals,
-            catalog.imdb_ids[:known].tolist(),
-        )
-        found = Forms.joined(
-            Forms.of(
-                _with_aliases(name, listed, original, *aliases.get(imdb_id, ()))
-                for name, listed, original, imdb_id in zip(*columns, strict=False)
-            ),
-            Forms.cheap(names, known),
-            Forms.cheap(originals, known),
-        )
+        listed, imdb_ids = catalog.listed_titles.tolist(), catalog.imdb_ids[:known].tolist()
+        titles = [
+            _with_aliases(names[film], listed[film], originals[film], *aliases.get(imdb_id, ()))
+            for film, imdb_id in enumerate(imdb_ids)
+        ]
+        cheap = Forms.cheap(names, known), Forms.cheap(originals, known)
+        found = Forms.joined(Forms.of(titles), *cheap)
         order = np.argsort(found.hashes)
         hashes, starts = np.unique(found.hashes[order], return_index=True)
         starts = np.append(starts, len(order)).astype(np.int32)
-        words = np.array([*map(bare_words, names[:known])], object)
-        by_fame = top_k(fame(catalog, np.arange(known)), FAMOUS)
-        by_year = np.argsort(catalog.years[:known], kind="stable")
+        # The first alias is MovieLens's title, where that is not the one shown.
+        spellings = [(title.name, *title.aliases[:1]) for title in titles]
+        films = np.repeat(np.arange(known), [*map(len, spellings)])
+        words = np.array([bare_words(name) for each in spellings for name in each], object)
+        by_fame = top_k(fame(catalog, films), FAMOUS)
+        by_year = np.argsort(catalog.years[films], kind="stable")
         return cls(
             hashes,
             SparseRows(starts, found.titles[order], found.distances[order], len(catalog)),
             IdIndex.of(catalog.imdb_ids, catalog.originals),
             IdIndex.of(catalog.tmdb_ids, catalog.originals),
-            Shelf(by_fame, Texts.of(words[by_fame])),
-            Shelf(by_year, Texts.of(words[by_year])),
-            catalog.years[by_year].astype(np.int64),
+            Shelf(films[by_fame], Texts.of(words[by_fame])),
+            Shelf(films[by_year], Texts.of(words[by_year])),
+            catalog.years[films[by_year]].astype(np.int64),
         )
 
     def hits(self, titles: Sequence[Title]) -> Hits:

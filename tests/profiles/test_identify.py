@@ -119,7 +119,10 @@ def imdb_ids(joined, path):
 @pytest.mark.parametrize(
     ("row", "meant"),
     [
-        *[(f"{title},1985,,", 401) for title in ("Pather", "Little Road", "Ur Titel")],
+        *[
+            (f"{title},1985,,", 401)
+            for title in ("Pather", "Little Road", "Littel Road", "Ur Titel")
+        ],
         ("Twins,2020,,", 403),
         *[(row, 404) for row in ("ebb and flow,2021,,", "Floda,2021,,", ",,tt0000404,")],
         *[
