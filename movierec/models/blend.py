@@ -16,9 +16,10 @@ AVERSION = 12.0
 # Where the data was large enough to teach its own blend, that has this say among its films.
 # Large data is surer of them than the starter was, which newer films must not lose by.
 OWN_SAY, OWN_HANDICAP = 0.5, 0.2
-# What the returning people of MovieLens could not teach: film lovers of today care more for acclaim,
-# some live by a few directors, and IMDb's votes are now swollen by cinemas that few others watch.
-TODAY = {"baseline": 0.3, "devotion": 10.0, "reach": 1.0}
+# What MovieLens's returning people are too few or too early to teach. Film lovers of today care
+# more for acclaim, some live by a few directors or in one era, and IMDb's votes are now swollen by
+# cinemas that few others watch.
+TODAY = {"baseline": 0.3, "devotion": 10.0, "shunned_years": 1.5, "reach": 1.0}
 TIE_BREAK = 1e-6
 
 

@@ -12,6 +12,7 @@ from movierec.models.scores import WEIGHTINGS, BaseScores
 
 YEAR_BLUR, YEAR_PRIOR, PROFILE_PRIOR = 1.5, 5, 10
 RAREST_SHARE = 0.02
+SHUNNED = 1.5  # the log of how much less than others someone watches the years that they shun
 AT_HOME_SHARE = 0.2  # of a history, from one circle
 NEW_YEARS, USUAL_NEW_SHARE = 3, 0.1
 SECONDS_A_YEAR = 365.25 * 86_400
@@ -197,6 +198,7 @@ SIGNALS: dict[str, Callable[[Signals], Array]] = {
     "stars": _stars,
     "popularity_above_usual": _above_usual,
     "reach": _reach,
+    "shunned_years": lambda of: np.minimum(_year_affinity("watched", of) + SHUNNED, 0),
     "devotion": _devotion,
     "year_distance": lambda of: np.log1p(np.abs(_years_after(0.5, of))),
     "newer_than_seen": lambda of: np.tanh(_years_after(1, of) / NEW_YEARS),

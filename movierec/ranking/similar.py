@@ -50,7 +50,7 @@ NEEDS = {
     Measure.RATINGS: ("ratings", "The full MovieLens has the most: run `update()`."),
     Measure.PLOT: ("plot", "Add plots with `ingest(imdb=FILE)`, from an OMDb-style CSV."),
     Measure.GENOME: ("genome scores", "ml-latest has them: run `update()`."),
-    Measure.TAGS: ("genres or tags", "Leave out `method=`."),
+    Measure.TAGS: ("genres or tags in MovieLens", "Leave out `method=`."),
 }
 
 
