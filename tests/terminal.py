@@ -15,10 +15,11 @@ pyte = pytest.importorskip("pyte")
 
 
 class Terminal:
-    """So tall that nothing scrolls away."""
+    """So tall that nothing scrolls away, unless `rows` is that of a real screen."""
 
     def __init__(self, movierec, *args, env=None, rows=300, columns=80, **options):
-        settings = {**movierec.env, "TERM": "xterm-256color", "LINES": "34"}
+        settings = {**movierec.env, "TERM": "xterm-256color", "LINES": str(min(rows, 35))}
+        settings["COLUMNS"] = str(columns)
         for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
             settings.pop(name, None)
         self.process = pexpect.spawn(
@@ -45,7 +46,9 @@ class Terminal:
     @property
     def lines(self):
         rows = (self.screen.buffer[row] for row in range(max(self.screen.buffer, default=0) + 1))
-        return ["".join(row[at].data for at in sorted(row)).rstrip() for row in rows]
+        return [
+            "".join(row[at].data for at in range(max(row, default=0) + 1)).rstrip() for row in rows
+        ]
 
     @property
     def text(self):
@@ -64,6 +67,13 @@ class Terminal:
                     first, self._mark = self._mark, row
                     return "\n".join(lines[first : row + 1])
             assert self._read(deadline), f"{text!r} never came:\n{self.text}"
+
+    def shows(self, *texts):
+        """The screen as it stands once it has all of these. For one that scrolls."""
+        deadline = time.monotonic() + PATIENCE
+        while not all(text in self.text for text in texts):
+            assert self._read(deadline), f"{texts!r} never came:\n{self.text}"
+        return self.text
 
     def pick(self, question, label):
         """Move down an open list to the label, and take it."""

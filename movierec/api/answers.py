@@ -258,6 +258,8 @@ def _shared_reason(
     films = [film for film in people if film is not None]
     named = [f"{catalog.titles[film]} (for {who(film)})" for film in films]
     parts = [f"Because of {enumerated(named, len(named))}"] if named else []
+    if not named and len({reason.text for reason in reasons}) == 1:
+        parts = [reasons[0].text]
     if None in people:
         least = min(stars[person] for person in people[None])
         more = " or more" * (len(people[None]) > 1)

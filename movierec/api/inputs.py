@@ -139,7 +139,8 @@ class Inputs:
             name = friend.name if isinstance(friend, Person) else name_of(exports_of(friend))
             while name in group:
                 name += f"_{len(group)}"
-            self.notes.add(f"With {name}:")
+            if not isinstance(friend, Person) or friend.notes:
+                self.notes.add(f"With {name}:")
             group[name] = self.person(friend)
         return group
 

@@ -166,7 +166,7 @@ class Browser:
     def _explain(self) -> None:
         if film := self._which_film():
             typed = {key: self._options.get(key) for key in ("like", "dislike")}
-            print()
+            console().print("\nFor you alone, and with no filter:", style="dim")
             show_explanation(self._recommender.explain(film, self._person, **typed), Format.TABLE)
             press("[Enter] back to the list", "", ["enter", " ", "q"])
         self._redraw()

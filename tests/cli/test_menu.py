@@ -39,58 +39,126 @@ def served(movierec, tmp_path):
         server.shutdown()
 
 
-def first_film(terminal):
-    """The start of the first title of the next list."""
-    terminal.wait("Films for you")
-    return re.search(r"^ *\d+  (.+?)  ", terminal.wait(NEXT), re.MULTILINE)[1]
+def listed(terminal, heading="Films for you"):
+    """The rank and title of each film of the next list."""
+    terminal.wait(heading)
+    return re.findall(r"^ ?(\d+)  (.+?)(?: \(\d{4}\)|  )", terminal.wait(NEXT), re.MULTILINE)
+
+
+def first_film(terminal, heading="Films for you"):
+    return listed(terminal, heading)[0][1]
 
 
 def leave(terminal):
-    terminal.pick(NEXT, "Back")
+    terminal.send("q")
     terminal.pick(MAIN, "Quit")
     return terminal.finish()
 
 
-def test_the_list_is_recommends_and_can_be_explained_paged_and_narrowed(exported):
+def best(movierec, *options):
+    return movierec.rows("recommend", "--no-save", "--top", 1, *options)[0]["title"]
+
+
+def test_the_list_is_recommends_and_can_be_explained_and_paged(exported):
     usual = [row["title"] for row in exported.rows("recommend", "--no-save")]
-    western = exported.rows("recommend", "--genres", "Western", "--no-save")[0]["title"]
-    with Terminal(exported, env={"COLUMNS": "200"}, columns=200) as terminal:
+    with Terminal(exported, columns=120) as terminal:
         terminal.pick(MAIN, "My recommendations")
-        assert first_film(terminal).startswith(usual[0])
-        terminal.pick(NEXT, "See why")
+        page = listed(terminal)
+        assert [title for _, title in page] == usual[: len(page)]
+        terminal.send("e")
         terminal.pick("Which film?", usual[1])
         terminal.wait("Number 2 of")
-        terminal.pick(NEXT, "More films")
-        assert first_film(terminal).startswith(usual[8])
-        terminal.pick(NEXT, "Change genres")
-        terminal.wait("Which genres?")
-        terminal.send(f"\x1b[A {ENTER}")
-        assert first_film(terminal).startswith(western)
+        terminal.send(ENTER)
+        assert listed(terminal) == page
+        terminal.send(" ")
+        assert listed(terminal)[0] == (str(len(page) + 1), usual[len(page)])
+        leave(terminal)
+
+
+def test_each_key_gives_what_its_option_gives(exported):
+    shutil.copy(EXPORTS / "movielens-wishlist.csv", exported.home / "MyRatings")
+    steps = [
+        (f"g\x1b[A {ENTER}", "Western", ["--genres", "Western"]),
+        (f"y60s{ENTER}", "Western, 1960-1969", ["--genres", "Western", "--years", "60s"]),
+        (f"y{ENTER}", "Western  ", ["--genres", "Western"]),
+        ("x", "  ", []),
+        ("l", "lesser-known", ["--discover"]),
+        ("l", "  ", []),
+        (f"w{ENTER}", "watchlist only", ["--watchlist", "only"]),
+    ]
+    with Terminal(exported, columns=120) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        listed(terminal)
+        for keys, words, options in steps:
+            terminal.send(keys)
+            heading = f"Films for you{': ' * bool(options)}{words}"
+            assert first_film(terminal, heading) == best(exported, *options)
+        leave(terminal)
+
+
+def test_runtime_and_director_are_asked_for_and_a_slip_is_named(exported):
+    with Terminal(exported) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        for keys, reply in {
+            "tlong": "Give a number of minutes",
+            "t100": "needs runtimes",
+            "dAgnès Varda": "needs IMDb's files",
+            "ysoon": "takes a span",
+        }.items():
+            terminal.send(keys + ENTER)
+            terminal.wait(reply)
+        leave(terminal)
+
+
+def test_a_partner_names_films_or_brings_a_file(exported):
+    friend = EXPORTS / "letterboxd.zip"
+    with Terminal(exported, columns=120) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        loved = first_film(terminal)
+        terminal.send("p")
+        terminal.pick("watching with you?", "Someone who names")
+        terminal.send(f"zzqqzz{ENTER}{loved}{ENTER}goldeneye{ENTER}{ENTER}Sam{ENTER}")
+        terminal.wait("is not in the catalogue")
+        assert loved not in [title for _, title in listed(terminal, "Films for all of you")]
+        assert re.search(r"you \d\.\d, Sam \d\.\d", terminal.text)
+        terminal.send("xp")
+        terminal.pick("watching with you?", "Someone with an export")
+        terminal.send(f"{friend}{ENTER}")
+        assert first_film(terminal, "Films for all of you") == best(exported, "--with", friend)
+        leave(terminal)
+
+
+def test_with_no_export_naming_a_film_gives_a_list(movierec):
+    with Terminal(movierec, columns=120) as terminal:
+        terminal.pick(MAIN, "My recommendations")
+        terminal.pick(SOURCE, "A few films")
+        terminal.send(f"goldeneye{ENTER}{ENTER}")
+        assert first_film(terminal) == best(movierec, "--like", "goldeneye")
         leave(terminal)
 
 
 def test_a_mark_counts_beside_the_export_but_not_for_a_friend(exported):
-    def listed(*args):
+    def ids(*args):
         return [row["movie_id"] for row in exported.rows("recommend", "--no-save", *args)]
 
-    before = listed()
+    before = ids()
     with Terminal(exported) as terminal:
         terminal.pick(MAIN, "My recommendations")
         for key in "ns":
             film = first_film(terminal)
-            terminal.pick(NEXT, "Mark a film")
+            terminal.send("m")
             terminal.pick("Which film?", film)
             terminal.send(key)
         assert first_film(terminal) != film
         leave(terminal)
-    assert before[0] not in listed()
-    assert listed("--ratings", EXPORT) == before
+    assert before[0] not in ids()
+    assert ids("--ratings", EXPORT) == before
 
 
 def test_genres_that_leave_nothing_are_named_and_the_menu_goes_on(exported):
     with Terminal(exported) as terminal:
         terminal.pick(MAIN, "My recommendations")
-        terminal.pick(NEXT, "Change genres")
+        terminal.send("g")
         terminal.wait("Which genres?")
         terminal.send(f" {DOWN}" * 10 + ENTER)
         terminal.pick("All of these, or any?", "All of these")
@@ -108,7 +176,7 @@ def test_an_export_is_asked_for_until_one_is_read_and_is_left_alone(movierec, tm
         terminal.send(f"~/nothing.csv{ENTER}~/empty.csv{ENTER}~/my\\ films.csv {ENTER}")
         terminal.wait("Error: There is no file")
         film = first_film(terminal)
-        terminal.pick(NEXT, "Mark a film")
+        terminal.send("m")
         terminal.pick("Which film?", film)
         terminal.send("5")
         assert first_film(terminal) != film
@@ -142,7 +210,7 @@ def test_with_no_export_rating_a_few_films_gives_a_list(movierec):
         terminal.pick(SOURCE, "Some films that I rate now")
         terminal.send("54q")
         terminal.wait("2 ratings used")
-        terminal.pick(NEXT, "Back")
+        terminal.send("q")
         terminal.pick(MAIN, "Rate films")
         terminal.send("3q")
         terminal.pick(MAIN, "My recommendations")
@@ -160,6 +228,7 @@ def test_films_like_this_one(movierec):
             terminal.pick(MAIN, "Films like this one")
             terminal.send(title + ENTER)
             terminal.wait(reply)
+        terminal.send(ENTER)
         terminal.pick(MAIN, "Quit")
         terminal.finish()
 

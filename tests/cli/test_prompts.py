@@ -36,7 +36,7 @@ def test_ticked_genres_give_what_the_options_give(movierec, tmp_path, keys, head
     with Terminal(movierec, *RECOMMEND, "--output", ticked) as terminal:
         terminal.wait("Which genres?")
         terminal.send(keys)
-        assert heading in terminal.finish().splitlines()
+        assert re.search(rf"^{heading}  +Stars", terminal.finish(), re.MULTILINE)
     movierec.run(*RECOMMEND, "--output", typed, *options)
     assert ticked.read_bytes() == typed.read_bytes()
 

@@ -1,4 +1,5 @@
 import csv
+import re
 import shutil
 import signal
 import time
@@ -37,6 +38,21 @@ def test_keys_typed_in_one_burst_are_all_saved_and_make_a_list(movierec):
     listed = {row["movie_id"] for row in movierec.rows("recommend", "--top", 200, "--no-save")}
     assert len(answered) == 6
     assert not answered & listed
+
+
+def test_a_film_not_seen_is_not_asked_about_again_but_is_still_offered(movierec):
+    def passed(keys):
+        return re.findall(r"not seen  (.+) \(\d{4}\)$", rate(movierec, keys), re.MULTILINE)
+
+    rate(movierec, "/goldeneye\r5")
+    before = movierec.rows("recommend", "--top", 300, "--no-save")
+    *first, undone = passed("    u")
+    second = passed("   ")
+    assert second[0] == undone
+    assert len({*first, *second}) == 6
+    assert said(movierec) == ["5"]
+    assert movierec.rows("recommend", "--top", 300, "--no-save") == before
+    assert {*first} & {row["title"] for row in before}
 
 
 def test_keys_typed_before_the_first_question_are_kept(movierec):
