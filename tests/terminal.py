@@ -68,6 +68,12 @@ class Terminal:
                     return "\n".join(lines[first : row + 1])
             assert self._read(deadline), f"{text!r} never came:\n{self.text}"
 
+    def asked(self, text):
+        """As `wait`, for a question that is erased, with the line above it, once answered."""
+        lines = self.wait(text)
+        self._mark -= 1
+        return lines
+
     def shows(self, *texts):
         """The screen as it stands once it has all of these. For one that scrolls."""
         deadline = time.monotonic() + PATIENCE

@@ -42,7 +42,7 @@ def served(movierec, tmp_path):
 def listed(terminal, heading="Films for you"):
     """The rank and title of each film of the next list."""
     terminal.wait(heading)
-    return re.findall(r"^ ?(\d+)  (.+?)(?: \(\d{4}\)|  )", terminal.wait(NEXT), re.MULTILINE)
+    return re.findall(r"^ ?(\d+)  (.+?)(?: \(\d{4}\)|  )", terminal.asked(NEXT), re.MULTILINE)
 
 
 def first_film(terminal, heading="Films for you"):
@@ -162,7 +162,7 @@ def test_genres_that_leave_nothing_are_named_and_the_menu_goes_on(exported):
         terminal.wait("Which genres?")
         terminal.send(f" {DOWN}" * 10 + ENTER)
         terminal.pick("All of these, or any?", "All of these")
-        terminal.wait("Error: No film is left after --genres Action")
+        terminal.wait("Error: No film is left after --genres")
         leave(terminal)
 
 
@@ -228,6 +228,7 @@ def test_films_like_this_one(movierec):
             terminal.pick(MAIN, "Films like this one")
             terminal.send(title + ENTER)
             terminal.wait(reply)
+        terminal.asked("back to the menu")
         terminal.send(ENTER)
         terminal.pick(MAIN, "Quit")
         terminal.finish()

@@ -65,7 +65,7 @@ def test_a_group_of_eight_has_whole_titles_and_reasons_for_everyone(movierec):
 
 
 def test_notes_wrap_between_words_but_only_in_a_terminal(movierec):
-    ask = "explain", "Heat", "--ratings", ZIP
+    ask = "explain", "id:6", "--ratings", ZIP
     notes = movierec.run(*ask, env={"COLUMNS": "30"}).stderr
     with Terminal(movierec, *ask, columns=30) as terminal:
         assert {*notes.split()} <= {*terminal.finish().split()}
