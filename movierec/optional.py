@@ -23,6 +23,7 @@ def require(module: str, purpose: str) -> None:
         raise MovierecError(
             f"{purpose} needs {NAMES[module]}, which is not installed. "
             f"It is made for {platforms}. "
-            "There, in a clone of movierec, run:\n"
-            f"  pip install uv && uv tool install -p 3.13 .{otherwise}"
+            "There, run this, with SOURCE as the folder of your clone, or as git+URL:\n"
+            "  pip install uv && uv tool install -p 3.13 SOURCE\n"
+            f"Then leave any venv, whose movierec would be found first.{otherwise}"
         )

@@ -34,8 +34,12 @@ TYPED = {
     "d": ("director", "Which director?"),
 }
 OTHERS = {
+    "Something to avoid, in words": ("avoid", "What should it not have?"),
     "An actor": ("actor", "Which actor?"),
     "Genres to leave out": ("exclude_genres", "Which, like Horror, War?"),
+    "A language": ("language", "Which language?"),
+    "A country": ("country", "Which country?"),
+    "A certificate": ("certificate", "Which, like G, PG?"),
 }
 
 
@@ -53,7 +57,7 @@ def ask_titles(recommender: Recommender, question: str) -> list[str]:
 
 class Browser:
     def __init__(self, home: Home, exports: list[Path], **options: Any) -> None:
-        """The person is these exports and the home's ratings folder, or the films in `like`."""
+        """The person is these exports and the ratings folder, unless `options` are enough."""
         # It has no listener, since notes go below the list, where they stay in view.
         self._recommender = Recommender(home.root, choose=which_film, profile=which_profile)
         self._exports, self._first_options, self._options = exports, options, options
@@ -81,11 +85,9 @@ class Browser:
     def _read(self) -> Person | None:
         folder = self._recommender.home.ratings
         exports = self._exports + [folder] * bool(listing(folder))
-        return (
-            None
-            if self._first_options and not self._exports
-            else self._recommender.read_ratings(exports)
-        )
+        if self._first_options and not self._exports:
+            return None
+        return self._recommender.read_ratings(exports)
 
     def _show(self, options: dict[str, Any], first: int) -> None:
         """Options that leave no film raise an error, and the list stays as it was."""

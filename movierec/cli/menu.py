@@ -28,6 +28,7 @@ UPDATES = {
         "Download about 1.4 GB?",
         "update --films-only",
     ),
+    "Download only what asking in words needs": ("Download 23 MB?", "ingest --text-model"),
     "Retrain on the data I have": ("Train a new model in place of this one?", "train"),
 }
 
@@ -42,6 +43,7 @@ class Menu:
     def run(self) -> None:
         actions = {
             "My recommendations": self._recommend,
+            "Ask for a film in words": self._ask_in_words,
             "Films like this one": self._similar,
             "Rate films": self._rate,
             "Get the full catalogue, up to today, or retrain": self._update,
@@ -95,6 +97,11 @@ class Menu:
         interview.run()
         if interview.seen:
             self._browse(recommender)
+
+    def _ask_in_words(self) -> None:
+        if text := type_in("What are you in the mood for?"):
+            open_recommender(self._home.root)
+            Browser(self._home, self._exports, about=text).run()
 
     def _similar(self) -> None:
         if title := type_in("Title:"):

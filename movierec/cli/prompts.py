@@ -79,7 +79,8 @@ def press(question: str, hint: str, keys: Iterable[str]) -> str:
     """The first of these keys that is pressed. The question leaves nothing on the screen."""
     bindings = KeyBindings()
     for key in keys:
-        for typed in {key, key.upper()} if len(key) == 1 else {key}:
+        # An Enter that was typed before the question arrives as a line feed.
+        for typed in {key, key.upper() if len(key) == 1 else key.replace("enter", "c-j")}:
             bindings.add(typed)(lambda event, key=key: event.app.exit(key))
     text = FormattedTextControl([("bold", f"\n{printable(question)}"), ("", hint)])
     window = Window(text, wrap_lines=True, dont_extend_height=True, always_hide_cursor=True)

@@ -104,6 +104,7 @@ def test_runtime_and_director_are_asked_for_and_a_slip_is_named(exported):
             "t100": "needs runtimes",
             "dAgnès Varda": "needs IMDb's files",
             "ysoon": "takes a span",
+            "acosy and funny": "Error: Asking in words needs",
         }.items():
             terminal.send(keys + ENTER)
             terminal.wait(reply)
