@@ -20,7 +20,7 @@ from movierec.models.sentences import STEP, Encoder, hashes
 MOST_TAGS, ENOUGH_TAGS = 20_000, 4
 RELEVANT = 150  # of 255, in the genome
 # Beside a film's tags and plot, which together count as one.
-GUESS, GENRES, TITLE = 0.6, 0.25, 0.35
+GUESS, GENRES, TITLE = 0.6, 0.15, 0.35
 FILMS_AT_ONCE = 8192
 
 

@@ -13,12 +13,12 @@ from movierec.ranking.likeness import likeness
 
 ANY_FILM = re.compile(r"(film|movie)s?|(some|any)thing|an?|i|want|please")
 
-# What a film's fit gains for having a label for every word, and a person who is named.
-EVERY_WORD, NAMED = 0.2, 0.3
+# What a film's fit gains for the very nearest tags, a label for every word, and a person named.
+NEAREST_TAGS, SHARPNESS, EVERY_WORD, NAMED = 0.2, 6, 0.2, 0.3
 # The same for what it shares with the leaders, which are the films that fit best without this.
-AUDIENCE, TAGS, GENRES, SERIES = 0.08, 0.3, 0.08, 0.1
-FAME, STARS = 0.015, 0.02  # and in a list, for being e times better known, and for a star
-LEADERS = 10
+AUDIENCE, TAGS, GENRES, SERIES = 0.06, 0.45, 0.06, 0.1
+FAME, STARS = 0.03, 0.03  # and in a list, for being e times better known, and for a star
+LEADERS = 20
 FAMOUS_SPAN = 1.0  # of log audience, below the largest, at which fame stops counting
 FITTING, CLOSE_FIT = 0.5, 0.85  # on a scale from the typical film, at 0, to the leaders, at 1
 CHOICE = 40  # films that a person's taste may always choose among
@@ -136,7 +136,9 @@ class Fit(Match):
         return np.asarray((fits - self._typical) / self._span)
 
     def _direct(self, films: Array) -> Array:
-        fits = self._cosines(films)
+        nearest = (self._labels / self._labels.max(initial=RELATED)).clip(min=0) ** SHARPNESS
+        by_tags = np.append(self._index.labels.rows.dot(nearest * self._is_tag), 0)
+        fits: Array = self._cosines(films) + NEAREST_TAGS * by_tags.take(films, mode="clip")
         if len(self._words) > 1:
             met = np.mean([self._best_label(word, films) for word in self._words], axis=0)
             fits += EVERY_WORD * met**2
