@@ -49,6 +49,10 @@ class Match:
     def _tagged(self, films: Array) -> Array:
         return self._index.tagged.take(films, mode="clip")
 
+    def _in_series(self, films: Array, others: Array) -> Array:
+        series = self._scorer.descriptors.series.numbers
+        return np.asarray((series[films] >= 0) & np.isin(series[films], series[others]))
+
     def _cosines(self, films: Array) -> Array:
         """The long tail is not in the index, and is worked out for the few of it that are named."""
         cosines, tail = self._indexed.take(films, mode="clip"), films >= len(self._known)
@@ -151,8 +155,7 @@ class Fit(Match):
         scorer, rows = self._scorer, self._index.labels.rows
         usual = rows.take(self._leaders).total() / LEADERS
         by_tags = rows.dot(usual * self._is_tag).take(films, mode="clip")
-        series = scorer.descriptors.series.numbers
-        related = (series[films] >= 0) & np.isin(series[films], series[self._leaders])
+        related = self._in_series(films, self._leaders)
         by_facts = GENRES * scorer.genres(films) @ usual[~self._is_tag] + SERIES * related
         embeddings = scorer.features.embeddings
         centre = unit_rows(embeddings.take(self._leaders).mean(axis=0, keepdims=True))
@@ -199,6 +202,7 @@ class Aversion(Match):
         avoided |= unscored & (self._best_label(self._company, films) > 0)
         untagged = ~self._tagged(films)
         avoided[untagged] |= self._suspected(films[untagged])
+        avoided |= untagged & self._in_series(films, np.flatnonzero(self._labelled))
         return avoided
 
     def _suspected(self, films: Array) -> Array:

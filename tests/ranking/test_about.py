@@ -175,6 +175,15 @@ def test_tags_that_go_together_are_avoided_together(recommender, tagged):
     assert not films & tagged["splatter"]
 
 
+def test_a_sequel_without_tags_is_avoided_with_its_series(recommender, tagged):
+    catalog = recommender.workspace.catalog
+    series = recommender.workspace.scorer.descriptors.series.numbers
+    gory = series[np.isin(catalog.movie_ids, [*tagged["gore"]])]
+    sequels = {*catalog.movie_ids[np.isin(series, gory[gory >= 0])]} - set().union(*tagged.values())
+    assert sequels
+    assert not sequels & set(ids(recommender.recommend(like="Babe", avoid="gore", top="all")))
+
+
 def test_it_says_when_it_cannot_tell_what_to_avoid(recommender):
     notes = recommender.recommend(MINE, avoid="subtitles", top=1).notes
     assert any(note.startswith('Few tags speak of "subtitles"') for note in notes)
