@@ -1,4 +1,4 @@
-"""Write docs/recommend.svg, a picture of a real run: python scripts/picture.py"""
+"""Write docs/recommend.svg, a picture of a real run: python scripts/picture.py IMDB_FOLDER"""
 
 import io
 import os
@@ -11,15 +11,18 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from movierec import Recommender
+
 ROOT = Path(__file__).resolve().parent.parent
-EXPORT = "tests/data/exports/movielens-ratings.csv"
-COMMAND = f"movierec recommend --ratings {EXPORT} --genres Action --top 8"
+EXPORT = "tests/data/exports/letterboxd.zip"
+COMMAND = f"movierec recommend --ratings {EXPORT} --years 2019- --top 7"
 COLUMNS = 110
 
 
 def run() -> str:
     """What the command shows in a terminal, with its home called ~/movierec."""
     with tempfile.TemporaryDirectory() as home:
+        Recommender(home).ingest(imdb=sys.argv[1])
         settings = {
             "MOVIEREC_HOME": home,
             "COLUMNS": str(COLUMNS),

@@ -65,7 +65,7 @@ def _sources(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list
     needed = np.array(RELATED) - WITHOUT_CREDITS * (
         not scores.scorer.descriptors.circles.steps.size
     )
-    picks = np.unique(np.concatenate(shown))
+    picks = np.flatnonzero(np.bincount(np.concatenate(shown)))  # `unique` would import numpy.ma
     for block in blocks(
         len(picks), max(CELLS_AT_ONCE // max(len(sources), scores.scorer.catalog.covered), 1)
     ):
