@@ -73,6 +73,13 @@ class Workspace:
         """The films that answers are about."""
         return self.derived("catalog", Catalog, lambda: join_catalog(self.home, self.model.listing))
 
+    @property
+    def catalog_of_data(self) -> Catalog:
+        """The catalogue as it is, or as it will be once the ingested data is trained on."""
+        if self.model.origin.data_key == self.data_key:
+            return self.catalog
+        return join_catalog(self.home, self.dataset.listing)
+
     @cached_property
     def scorer(self) -> Scorer:
         """The model, made ready for every film of the catalogue."""

@@ -34,7 +34,6 @@ from movierec.api.rows import (
     UserPick,
 )
 from movierec.config import Paths
-from movierec.datasets.joining import join_catalog
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import Home, expanded
@@ -244,7 +243,7 @@ class Recommender:
 
     def stats(self, ratings: Ratings = None, *, scale: float | None = None) -> "Summary":
         """Figures on the data set or, with `ratings`, on one person's taste."""
-        from movierec.evaluation.stats import describe_data, describe_taste
+        from movierec.evaluation.stats import Summary, describe_data, describe_taste
 
         workspace, notes = self.workspace, Notes(self._on_note)
         if ratings is None:
@@ -252,8 +251,9 @@ class Recommender:
             notes.add(
                 f"Data: {dataset.name}{'' if self.home.dataset.exists() else ', the starter'}."
             )
-            catalog = join_catalog(self.home, dataset.listing)
-            summary = describe_data(dataset, catalog)
+            catalog = workspace.catalog_of_data
+            describe = partial(describe_data, dataset, catalog)
+            summary = workspace.derived("stats", Summary, describe, workspace.data_key)
         else:
             history, catalog = (
                 Inputs(workspace, notes, profile=self.profile).person(ratings, scale).history,

@@ -41,7 +41,9 @@ def describe_data(dataset: Dataset, details: Catalog) -> Summary:
     averages = bayesian_average(stars)
     genre_ratings = catalog.counts @ catalog.genres
     genres = top_k(genre_ratings)
-    directed = details.directors.rows.total().astype(int)
+    # Of all that IMDb lists, the most prolific directors are nobody that the data set has heard of.
+    described = (np.arange(len(details)) < details.covered) | (details.omdb_genres.rows.sizes > 0)
+    directed = details.directors.rows.total(described).astype(int)
     directors = top_k(directed, SHOWN)
 
     def ranking(heading: str, sign: int) -> Chart:

@@ -5,19 +5,26 @@ from typing import NamedTuple
 
 import numpy as np
 
-from movierec.arrays import Array, blocks, top_k
-from movierec.errors import count
+from movierec.arrays import Array, blocks, lookup, top_k
+from movierec.models.batch import UserBatch
 from movierec.models.blend import Method
 from movierec.models.scorer import Scorer
 from movierec.models.scores import BaseScores
-from movierec.models.signals import Signals
 from movierec.profiles.history import LIKE
-from movierec.ranking.likeness import likeness, links_between, same_audience, shared_names
+from movierec.ranking.likeness import (
+    likeness,
+    links_between,
+    same_audience,
+    shared_names,
+    shared_terms,
+)
 
 # The likeness that a film needs to be named first, and second.
-RELATED = 0.54, 0.82
+RELATED = 0.55, 0.88
 WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their makers are unknown
 
+SAME_DIRECTOR = 0.08  # which a film lover accepts as a reason between films of any kind
+FAVOURITE_RATIO = 1.25
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
 CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick
 CONVINCING_LIKES, CONVINCING_RATING, CONVINCING_VOTES = 10, 7, 1000
@@ -33,75 +40,81 @@ class Reason(NamedTuple):
 
 def reasons(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list[list[Reason]]:
     """A reason for each film shown to each of the batch's first people."""
-    scorer, near = scores.scorer, scores.neighbourhood
+    scorer, near, sources = scores.scorer, scores.neighbourhood, _sources(scores, method, shown)
     fans = near.fans() * (method is not Method.POPULAR)
-    found = []
-    for person, (films, named) in enumerate(
-        zip(shown, _sources(scores, method, shown), strict=True)
-    ):
-        counts = Signals(scores, films[None]).collaborative(fans[person])[0].astype(int).tolist()
-        neighbours = int(near.sizes[person])
-        found.append(
-            [
-                Reason(_worded(scorer, film, sources, loved, neighbours), sources)
-                for film, sources, loved in zip(films.tolist(), named, counts, strict=True)
-            ]
-        )
-    return found
+    favourites = _favourite_genres(scores) & (method is Method.BLEND)
+
+    def explained(person: int, film: int) -> Reason:
+        named = sources.get((person, film), [])
+        parts = [f"Because of {_named(scorer, film, named)}"] if named else []
+        loved = int(fans[person, film]) if film < scorer.catalog.covered else 0
+        if loved and loved >= CONVINCING_SHARE * near.sizes[person]:
+            parts.append(f"{loved} of {near.sizes[person]} like-minded people loved it")
+        if not parts:
+            genres = _genres(scorer, scorer.catalog.genres[film] & favourites[person])
+            parts = [f"You watch more {genres} than most"] if genres else []
+            parts += _reputation(scorer, film)
+        text = "; ".join(parts) or "no one film of yours speaks for it"
+        return Reason(text[0].upper() + text[1:], named)
+
+    return [[explained(one, film) for film in films.tolist()] for one, films in enumerate(shown)]
 
 
-def _sources(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list[list[list[int]]]:
-    """For each person and film shown, the films to name. Only two methods score film by film."""
-    batch = scores.batch
-    named: list[list[list[int]]] = [[[] for _ in range(len(films))] for films in shown]
-    # A film that was only seen speaks for others where there are no ratings to go by.
-    unrated = (batch.total(batch.rated) == 0)[batch.people, 0]
-    liked = batch.only(
-        (batch.stars >= LIKE) | ((batch.stars >= FOND) & (batch.centred > 0)) | unrated
-    )
+def _sources(
+    scores: BaseScores, method: Method, shown: Sequence[Array]
+) -> dict[tuple[int, int], list[int]]:
+    """The films to name, by person and pick. Only two methods score film by film."""
+    scorer, liked = scores.scorer, _well_liked(scores.batch)
+    named: dict[tuple[int, int], list[int]] = {}
     if method not in (Method.BLEND, Method.CONTENT) or not len(liked.films):
         return named
     sources, columns = np.unique(liked.films, return_inverse=True)
-    needed = np.array(RELATED) - WITHOUT_CREDITS * (
-        not scores.scorer.descriptors.circles.steps.size
-    )
     picks = np.flatnonzero(np.bincount(np.concatenate(shown)))  # `unique` would import numpy.ma
-    for block in blocks(
-        len(picks), max(CELLS_AT_ONCE // max(len(sources), scores.scorer.catalog.covered), 1)
-    ):
+    for block in blocks(len(picks), CELLS_AT_ONCE // max(len(sources), scorer.catalog.covered) + 1):
         some = picks[block]
-        related = likeness(scores.scorer, some, sources) * _raises(
-            scores.scorer, method, some, sources
-        )
+        related = _relatedness(scorer, method, some, sources)
         for person, films in enumerate(shown):
-            own, places = (
-                columns[liked.entries(person)],
-                np.flatnonzero((films >= some[0]) & (films <= some[-1])),
-            )
-            theirs = related[some.searchsorted(films[places])[:, None], own]
-            best = np.argsort(-theirs, axis=1, kind="stable")[:, : len(RELATED)]
-            close = np.take_along_axis(theirs, best, axis=1) >= needed[: best.shape[1]]
+            own, theirs = columns[liked.entries(person)], films[lookup(some, films) >= 0]
+            closeness = related[some.searchsorted(theirs)[:, None], own]
+            best = np.argsort(-closeness, axis=1, kind="stable")[:, : len(RELATED)]
+            close = np.take_along_axis(closeness, best, axis=1) >= RELATED[: best.shape[1]]
             # A second film of the same series adds nothing but length.
-            numbers = scores.scorer.descriptors.series.numbers[sources[own[best]]]
-            close[:, 1:] &= (numbers[:, 1:] < 0) | (numbers[:, 1:] != numbers[:, :1])
-            for row, rank in np.argwhere(close).tolist():
-                named[person][places[row]].append(int(sources[own[best[row, rank]]]))
+            series = scorer.descriptors.series.numbers[sources[own[best]]]
+            close[:, 1:] &= (series[:, 1:] < 0) | (series[:, 1:] != series[:, :1])
+            for pick, source in zip(
+                theirs[close.nonzero()[0]], sources[own[best[close]]], strict=True
+            ):
+                named.setdefault((person, int(pick)), []).append(int(source))
     return named
 
 
-def _raises(scorer: Scorer, method: Method, picks: Array, sources: Array) -> Array:
-    """Picks × sources: whether liking the source adds to the signals that the pick is scored by."""
+def _well_liked(batch: UserBatch) -> UserBatch:
+    """A film that was only seen speaks for others where there are no ratings to go by."""
+    unrated = (batch.total(batch.rated) == 0)[batch.people, 0]
+    fond = (batch.stars >= FOND) & (batch.centred > 0)
+    return batch.only((batch.stars >= LIKE) | fond | unrated)
+
+
+def _relatedness(scorer: Scorer, method: Method, picks: Array, sources: Array) -> Array:
+    """Picks × sources. It is 0 unless liking the source adds to what the pick is scored by."""
+    directed = shared_terms(scorer.terms("directors"), picks, sources) > 0
     if method is Method.CONTENT:
-        return links_between(scorer, "content", picks, sources) > 0
-    ease = links_between(scorer, "ease", picks, sources)
-    return np.asarray((ease > 0) | ((ease == 0) & (same_audience(scorer, picks, sources) > 0)))
+        raises = links_between(scorer, "content", picks, sources) > 0
+    else:
+        ease = links_between(scorer, "ease", picks, sources)
+        near = (same_audience(scorer, picks, sources) > 0) | (directed & scorer.has_votes)
+        raises = (ease > 0) | ((ease == 0) & near)
+    uncredited = not scorer.descriptors.circles.steps.size
+    allowance = SAME_DIRECTOR * directed + WITHOUT_CREDITS * uncredited
+    return np.asarray((likeness(scorer, picks, sources) + allowance) * raises)
 
 
-def _worded(scorer: Scorer, film: int, sources: list[int], fans: int, neighbours: int) -> str:
-    parts = [f"Because of {_named(scorer, film, sources)}"] if sources else []
-    if fans and fans >= CONVINCING_SHARE * neighbours:
-        parts.append(f"{fans} of {neighbours} like-minded people loved it")
-    return "; ".join(parts) or _reputation(scorer, film)
+def _favourite_genres(scores: BaseScores) -> Array:
+    """People × genres: those of which a person likes clearly more films than others watch."""
+    batch, genres = scores.batch, scores.scorer.catalog.genres
+    liked = batch.sum_rows(batch.preference, genres[batch.films])
+    expected = batch.total(batch.preference) * scores.features.usual_profile[: genres.shape[1]]
+    return np.asarray(liked > FAVOURITE_RATIO * expected + 1)
 
 
 def _named(scorer: Scorer, film: int, sources: list[int]) -> str:
@@ -119,21 +132,22 @@ def _shared(scorer: Scorer, film: int, source: int) -> str:
     for role, words in SHARED.items():
         if names := shared_names(scorer, role, film, source):
             return f" ({words} {' and '.join(names[: 2 if role == 'directors' else 1])})"
-    catalog, weights = scorer.catalog, scorer.descriptors.genre_weights
-    both = np.flatnonzero(
-        catalog.genres[film] & catalog.genres[source] & (weights >= TELLING_GENRE)
-    )
-    genres = [catalog.genre_names[genre].lower() for genre in both[top_k(weights[both], 2)]]
-    return f" (also {' and '.join(genres)})" if genres else ""
+    genres = _genres(scorer, scorer.catalog.genres[film] & scorer.catalog.genres[source])
+    return f" (also {genres})" if genres else ""
 
 
-def _reputation(scorer: Scorer, film: int) -> str:
-    catalog, stats = scorer.catalog, scorer.model.base.stats
-    if (
-        catalog.votes[film] >= CONVINCING_VOTES
-        and scorer.descriptors.ratings[film] >= CONVINCING_RATING
-    ):
-        return f"Rated {catalog.imdb_ratings[film]:.1f} on IMDb by {catalog.votes[film]:,} people"
-    if film < catalog.covered and stats.likes[film] >= CONVINCING_LIKES:
-        return f"Loved by {count(int(stats.likes[film]), 'person', 'people')} on MovieLens"
-    return "No one film of yours speaks for it"
+def _genres(scorer: Scorer, chosen: Array) -> str:
+    """The two most telling of those in a mask."""
+    weights = scorer.descriptors.genre_weights * chosen
+    telling = [genre for genre in top_k(weights, 2) if weights[genre] >= TELLING_GENRE]
+    return " and ".join(scorer.catalog.genre_names[genre].lower() for genre in telling)
+
+
+def _reputation(scorer: Scorer, film: int) -> list[str]:
+    catalog, likes = scorer.catalog, scorer.model.base.stats.likes
+    believed = scorer.descriptors.ratings[film] if catalog.votes[film] >= CONVINCING_VOTES else 0
+    if believed >= CONVINCING_RATING:
+        return [f"rated {catalog.imdb_ratings[film]:.1f} on IMDb by {catalog.votes[film]:,} people"]
+    if film < catalog.covered and likes[film] >= CONVINCING_LIKES:
+        return [f"loved by {int(likes[film]):,} people on MovieLens"]
+    return []
