@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 Row = Mapping[str, object]
 
+COMMAND = re.compile("`[^`]*`")
 KEYWORD, CALL = re.compile("`([a-z_]+=[^`]*)`"), re.compile(r"`([a-z]+)\(([^`]*)\)`")
 
 
@@ -64,11 +65,13 @@ def note_lines(*messages: str) -> list[str]:
 
 
 def _wrapped(message: str) -> Iterator[str]:
-    """For a terminal, between words. A script gets each line whole."""
+    """For a terminal, between words but not within a command. A script gets each line whole."""
     width = shutil.get_terminal_size().columns
     for line in map(printable, respelt(message).split("\n")):
         if len(line) > width and sys.stderr.isatty():
-            yield from textwrap.wrap(line, width, break_long_words=False, break_on_hyphens=False)
+            tied = COMMAND.sub(lambda command: command[0].replace(" ", "\0"), line)
+            parts = textwrap.wrap(tied, width, break_long_words=False, break_on_hyphens=False)
+            yield from (part.replace("\0", " ") for part in parts)
         else:
             yield line
 

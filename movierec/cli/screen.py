@@ -66,8 +66,7 @@ class Page(NamedTuple):
         sizes = Counter(at for _, at in turns[: max(room, len(blocks[0]) + len(blocks) - 1)])
         for at, block in enumerate(blocks):
             if 1 < sizes[at] < len(block):
-                block[sizes[at] - 1].truncate(_width() - 3)
-                block[sizes[at] - 1].append("...")
+                block[sizes[at] - 1] = _cut(block[sizes[at] - 1])
         _print([self._head(), *(block[: sizes[at]] for at, block in enumerate(blocks))])
         return len(blocks)
 
@@ -136,6 +135,12 @@ def _wrapped(text: "Text", width: int) -> list["Text"]:
     for line in lines:
         line.rstrip()
     return lines
+
+
+def _cut(line: "Text") -> "Text":
+    """Ended after a word, with a sign that there was more."""
+    start = _wrapped(line, _width() - 3)[0]
+    return start[: len(start.plain.rstrip(".,;"))] + "..."
 
 
 def _one_line(entry: Entry) -> str:
