@@ -133,7 +133,7 @@ def test_an_unknown_director_gets_suggestions(recommender):
 
 def test_as_of_offers_no_later_film(recommender):
     picks = recommender.recommend(MINE, as_of="1980-06-01", top=300)
-    assert max(pick.year for pick in picks if pick.year) == 1980
+    assert max(pick.year for pick in picks if pick.year) == 1979
 
 
 def test_the_long_tail_is_listed_only_where_it_is_named(recommender):
@@ -161,7 +161,7 @@ def test_an_unreleased_film_in_among_is_not_dropped_in_silence(recommender):
         like="id:6", among=pd.DataFrame({"imdb_id": ["tt0114709", "tt90000003"]})
     )
     assert titles(picks) == {"Toy Story"}
-    assert "1 title left out, since series" in picks.notes[-1]
+    assert "not out yet: Far Off (2099)" in picks.notes[-1]
 
 
 def test_favourite_directors_and_their_unseen_films(recommender):
