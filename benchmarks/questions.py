@@ -17,12 +17,12 @@ from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import Marks, interval
-from movierec.evaluation.trial import TOP, Answer, hold_out, unseen
+from movierec.evaluation.trial import TOP, Answer, hold_out, may_borrow, unseen
 from movierec.models.scorer import Scorer
 from movierec.profiles.history import History
 from movierec.ranking.lists import Lists, Ordering
 from movierec.ranking.questions import next_question
-from movierec.training.pipeline import Training, may_borrow
+from movierec.training.pipeline import Training
 from movierec.training.splits import Situation, Split, split
 
 QUESTIONS, SPLITS = 20, 5
@@ -68,7 +68,8 @@ def main() -> None:
     everyone = read_movielens(options.movielens).dataset
     dataset, people = hold_out(everyone, options.share, options.people, rng)
     catalog = Catalog.of(dataset.listing)
-    training = Training(dataset, catalog, Config(), options.seed, borrow=may_borrow(everyone))
+    borrow = may_borrow(dataset.listing, people)
+    training = Training(dataset, catalog, Config(), options.seed, borrow=borrow)
     scorer = training.scorer(training.extended(dataset))
     splits = [split(person, Situation.UNDATED, rng) for person in people * SPLITS]
 

@@ -18,7 +18,7 @@ from movierec.datasets.imdb import read_imdb
 from movierec.datasets.joining import join
 from movierec.datasets.tally import Tally, quietly
 from movierec.evaluation.metrics import Marks
-from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, unseen
+from movierec.evaluation.trial import TOP, Answer, ask_model, hold_out, may_borrow, unseen
 from movierec.models.batch import UserBatch
 from movierec.models.blend import Method
 from movierec.models.descriptors import describe
@@ -30,7 +30,7 @@ from movierec.models.signals import Signals
 from movierec.profiles.history import History
 from movierec.ranking.lists import Lists, Ordering
 from movierec.storage import archive
-from movierec.training.pipeline import Training, may_borrow
+from movierec.training.pipeline import Training
 from movierec.training.splits import RANDOM_SHARES, split
 from tests.support import measured
 from tests.today import write_today
@@ -49,7 +49,7 @@ def trial(starter):
     rng = np.random.default_rng(0)
     dataset, people = hold_out(starter.dataset, 0.3, 1000, rng)
     catalog = Catalog.of(dataset.listing)
-    training = Training(dataset, catalog, Config(), 0, borrow=may_borrow(starter.dataset))
+    training = Training(dataset, catalog, Config(), 0, borrow=may_borrow(catalog, people))
     splits = {name: [split(one, name, rng) for one in people * 2] for name in RANDOM_SHARES}
     return Trial(dataset, people, training, training.scorer(training.extended(dataset)), splits)
 
@@ -68,9 +68,9 @@ def test_no_packaged_ranker_is_tested_on_its_own_people(trial):
 @pytest.mark.parametrize(
     ("method", "situation", "floor"),
     [
-        ("blend", "next", 0.137),
+        ("blend", "next", 0.145),
         ("blend", "undated", 0.335),
-        ("blend", "newcomer", 0.432),
+        ("blend", "newcomer", 0.435),
         ("rbm", "undated", 0.293),
         ("user-knn", "undated", 0.265),
         ("content", "undated", 0.155),
@@ -130,7 +130,7 @@ def test_stars_for_films_known_only_by_their_facts(trial, tmp_path):
     splits = new_film_splits(people, ~features.covered, 0, np.random.default_rng(0))
     ours, imdbs, inside = map(measured, figures([errors(scorer, one) for one in splits]))
     assert ours < imdbs
-    assert ours < 9
+    assert ours < 0.818
     assert 0.75 < inside < 0.85
 
 

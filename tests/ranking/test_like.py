@@ -57,4 +57,4 @@ def test_the_floor_for_one_film(first_day):
         for film in kin:
             picks = first_day.recommend(like=f"id:{film}", top=10)
             shares.append(np.mean([pick.movie_id in kin for pick in picks]))
-    assert measured(np.mean(shares)) > 0.37
+    assert measured(np.mean(shares)) > 0.38

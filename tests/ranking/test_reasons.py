@@ -66,5 +66,5 @@ def test_the_floor_for_reasons(first_day):
         for pick in picks
         for source in pick.because_imdb_ids
     ]
-    assert measured(np.mean(related)) > 0.93
-    assert measured(np.mean([bool(pick.because_imdb_ids) for pick in picks])) > 0.88
+    assert measured(np.mean(related)) > 0.95
+    assert measured(np.mean([bool(pick.because_imdb_ids) for pick in picks])) > 0.9

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from movierec.catalog.series import Series
 from movierec.profiles.history import history_of
 from movierec.ranking.lists import Lists, Ordering
-from movierec.ranking.sequels import SeriesOrder
+from movierec.ranking.sequels import YIELD, SeriesOrder
 from tests.support import MINE, liking
 
 RINGS = ["The Fellowship of the Ring", "The Two Towers", "The Return of the King"]
@@ -50,7 +50,7 @@ def test_a_list_that_a_person_gives_is_not_put_in_order(first_day):
 
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.lists(st.tuples(st.integers(-1, 3), st.integers(-50, 50), st.booleans()), min_size=1))
-def test_each_film_rises_to_the_best_that_follows_it_and_none_falls(films):
+def test_each_film_rises_above_those_that_follow_it_which_yield_only_a_little(films):
     numbers, scores, allowed = map(np.array, zip(*films, strict=True))
     pool = np.arange(len(films))
     raised = SeriesOrder(Series(numbers, pool), pool).raised(scores.astype(np.float32), allowed)
@@ -58,5 +58,8 @@ def test_each_film_rises_to_the_best_that_follows_it_and_none_falls(films):
         later = (
             allowed & allowed[film] & (numbers == numbers[film]) & (numbers >= 0) & (pool > film)
         )
-        assert raised[film] == pytest.approx(scores[later].max(initial=scores[film]), abs=1e-3)
+        best = scores[later].max(initial=scores[film])
+        assert best - YIELD - 1e-3 < raised[film] < best + 1e-3
+        if numbers[film] < 0 or not allowed[film]:
+            assert raised[film] == scores[film]
         assert (raised[film] > raised[later]).all()

@@ -1,13 +1,14 @@
 """Which rankers a model gets, and who may test them."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from msgspec.structs import replace
 
-from movierec import Recommender
+from movierec import MovierecError, Recommender
 from movierec.datasets.movielens import read_movielens
+from movierec.evaluation.trial import may_borrow
+from movierec.profiles.history import histories_of, history_of
 from movierec.training import pipeline
-from movierec.training.pipeline import may_borrow
 from tests.groups import QUICK, films_of, group_of, write_groups, write_person
 from tests.support import need
 from tests.today import KITE, LANTERN, write_today
@@ -38,12 +39,21 @@ def test_enough_people_teach_every_ranker(movierec, tmp_path, monkeypatch):
     assert recommender.recommend(like=LANTERN.id)[0].title == KITE.title
 
 
-def test_the_packaged_rankers_know_their_people_under_any_user_id(starter, tmp_path):
-    few = starter.dataset.of(np.array([3, 200]))
-    renumbered = replace(few, ratings=replace(few.ratings, user_ids=np.array([9001, 9002])))
-    assert not may_borrow(starter.dataset)
-    assert not may_borrow(renumbered)
-    assert may_borrow(read_movielens(write_groups(tmp_path / "groups")).dataset)
+def test_the_packaged_rankers_know_their_own_people(starter, tmp_path):
+    for history in histories_of(starter.dataset.ratings, np.arange(0, 500, 50)):
+        assert not may_borrow(starter.catalog, [history])
+    groups = read_movielens(write_groups(tmp_path / "groups")).dataset
+    assert may_borrow(groups.listing, histories_of(groups.ratings, np.arange(len(groups.ratings))))
+
+
+def test_nor_is_one_of_them_replayed_with_a_model_that_never_saw_them(first_day, monkeypatch):
+    monkeypatch.setattr("movierec.api.fitting.learned_from", lambda *_: False)
+    dataset = first_day.workspace.dataset
+    theirs = history_of(dataset.ratings, 3)
+    films = dataset.listing.movie_ids[theirs.films]
+    export = pd.DataFrame({"movieId": films, "rating": theirs.stars, "timestamp": theirs.times})
+    with pytest.raises(MovierecError, match="trained on this person"):
+        first_day.evaluate(export)
 
 
 @pytest.mark.parametrize("command", ["train", "evaluate"])
