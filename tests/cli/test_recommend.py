@@ -43,16 +43,17 @@ def test_the_saved_ranking_is_every_unseen_film_that_passes(movierec, starter):
     assert all(0.5 <= float(row[name]) <= 5 for row in ranking for name in ESTIMATES)
 
 
-def test_each_pick_has_a_range_and_a_reason_from_the_persons_own_films(movierec):
+def test_each_pick_has_a_range_and_a_reason_from_the_persons_own_films(movierec, starter):
+    title = dict(zip(starter.catalog.movie_ids, starter.catalog.titles.tolist(), strict=True))
     checked = movierec.json("check", MINE)
-    liked = {row["imdb_id"]: row["title"] for row in checked if row["rating"] >= 3.5}
+    liked = {row["imdb_id"]: title[row["movie_id"]] for row in checked if row["rating"] >= 3.5}
     rows = movierec.json("recommend", "--ratings", MINE)
     assert any(row["because_imdb_ids"] for row in rows)
     for row in rows:
         assert 0.5 <= row["rating_low"] < row["predicted_rating"] <= row["rating_high"] <= 5
         assert re.search("Because of|like-minded people loved it|Loved by", row["reason"])
         assert bool(row["because_imdb_ids"]) == row["reason"].startswith("Because of")
-        assert all(liked[film][:5] in row["reason"] for film in row["because_imdb_ids"])
+        assert all(liked[film] in row["reason"] for film in row["because_imdb_ids"])
 
 
 def test_a_ranking_replaces_its_own_earlier_file_and_no_other(movierec, tmp_path):
