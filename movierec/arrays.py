@@ -8,6 +8,7 @@ from msgspec import Struct
 
 Array = np.ndarray[Any, np.dtype[Any]]
 BUNDLE = 8
+WIDENED_ROWS = 2048  # turned into floats at a time, which then stay in the processor's cache
 
 
 def top_k(scores: Array, k: int | None = None) -> Array:
@@ -169,3 +170,34 @@ class SparseRows(Struct, frozen=True):
         """Each row's dot product with a dense vector."""
         products = np.append(self.values * vector[self.columns], np.float32(0))
         return np.where(self.sizes > 0, np.add.reduceat(products, self.starts[:-1]), 0)
+
+
+class Vectors(Struct, frozen=True):
+    """A row for each film, in single bytes, since there may be a million of them.
+
+    The last row also stands for every later film.
+    """
+
+    steps: Array
+    step: float
+
+    @classmethod
+    def of(cls, rows: Array, step: float = 1 / 127) -> Self:
+        return cls(np.rint(rows / step).clip(-127, 127).astype(np.int8), step)
+
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        first, *others = parts
+        return cls(np.concatenate([part.steps for part in (first, *others)]), first.step)
+
+    def take(self, films: Array) -> Array:
+        return self.steps.take(films, axis=0, mode="clip") * np.float32(self.step)
+
+    def dot(self, vectors: Array, films: Array) -> Array:
+        """Vectors × films."""
+        dots = np.zeros((len(vectors), len(films)), np.float32)
+        scaled = (self.step * vectors).astype(np.float32)
+        for block in blocks(len(films), WIDENED_ROWS) if vectors.any() else ():
+            rows = self.steps.take(films[block], axis=0, mode="clip")
+            dots[:, block] = scaled @ rows.astype(np.float32).T
+        return dots

@@ -19,11 +19,11 @@ from movierec.datasets.metadata import imdb_path
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import STARTER_DATA, STARTER_MODEL, Home
-from movierec.models.descriptors import describe
+from movierec.models.descriptors import Descriptors, describe
 from movierec.models.meanings import Meanings, build_meanings
 from movierec.models.model import MODEL, Model, packaged
 from movierec.models.placement import item_features
-from movierec.models.scorer import Descriptors, ItemFeatures, Scorer
+from movierec.models.scorer import ItemFeatures, Scorer
 from movierec.models.sentences import SENTENCE_MODEL, Embedded, Encoder
 from movierec.optional import require
 from movierec.ranking.stoplist import stopped_films

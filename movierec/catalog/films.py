@@ -1,14 +1,15 @@
 """The catalogue. Inside movierec a film is its position here; ids exist only at the edges."""
 
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from itertools import compress
+from typing import Self
 
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from movierec.arrays import Array, Texts, lookup
-from movierec.catalog.terms import Terms
+from movierec.arrays import Array, SparseRows, Texts, lookup
 
 
 class Kind(IntEnum):
@@ -23,7 +24,7 @@ class IdSet(Struct, frozen=True):
     bits: Array
 
     @classmethod
-    def of(cls, ids: Array) -> "IdSet":
+    def of(cls, ids: Array) -> Self:
         held = np.zeros(ids.max(initial=0) + 1, bool)
         held[ids] = True
         return cls(np.packbits(held, bitorder="little"))
@@ -32,6 +33,35 @@ class IdSet(Struct, frozen=True):
         ids = np.where((ids > 0) & (ids < 8 * len(self.bits)), ids, 0)
         mask: Array = (self.bits[ids >> 3] >> (ids & 7)) & 1 > 0
         return mask
+
+
+class Terms(Struct, frozen=True):
+    """Words or names that describe films, such as tags. A film past the last row has none."""
+
+    rows: SparseRows  # films × names
+    names: Texts
+
+    @classmethod
+    def of(cls, films: Iterable[Sequence[str]]) -> Self:
+        """Each film's distinct names, with a weight of one."""
+        places: dict[str, int] = {}
+        starts, columns = [0], []
+        for names in films:
+            columns += [places.setdefault(name, len(places)) for name in dict.fromkeys(names)]
+            starts.append(len(columns))
+        weights = np.ones(len(columns), np.float32)
+        rows = SparseRows(np.array(starts), np.array(columns, np.int32), weights, len(places))
+        return cls(rows, Texts.of(places))
+
+    @classmethod
+    def empty(cls, films: int) -> Self:
+        starts, columns = np.zeros(films + 1, np.int32), np.zeros(0, np.int32)
+        return cls(SparseRows(starts, columns, np.zeros(0, np.float32), 0), Texts.of([]))
+
+    def names_of(self, film: int) -> list[str]:
+        if film >= len(self.rows):
+            return []
+        return [self.names[column] for column in self.rows.row(film)[0]]
 
 
 class Listing(Struct, frozen=True):
@@ -97,7 +127,7 @@ class Catalog(Listing, frozen=True):
     not_films: IdSet  # the IMDb ids of all series, episodes and games, few of which are listed
 
     @classmethod
-    def of(cls, listing: Listing) -> "Catalog":
+    def of(cls, listing: Listing) -> Self:
         """With nothing known beyond the listing."""
         size = len(listing)
         nobody, blank = Terms.empty(size), Texts.of([""] * size)

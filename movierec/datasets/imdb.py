@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from movierec.arrays import Array, SparseRows, Texts, lookup
-from movierec.catalog.films import IdSet, Kind
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import IdSet, Kind, Terms
 from movierec.datasets.metadata import Imdb, genre_bits
 from movierec.datasets.tally import Report, Tally
 from movierec.datasets.tsv import Rows, read_tsv

@@ -6,8 +6,7 @@ import numpy as np
 
 from movierec.arrays import Array, SparseRows, Texts
 from movierec.catalog.build import television
-from movierec.catalog.films import Catalog, Kind, Listing
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Catalog, Kind, Listing, Terms
 from movierec.datasets.linking import link_listing, link_omdb
 from movierec.datasets.metadata import (
     GENRES,

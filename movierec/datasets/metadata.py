@@ -8,8 +8,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
 from movierec.arrays import Array, Texts
-from movierec.catalog.films import IdSet, Kind
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import IdSet, Kind, Terms
 from movierec.home import Home
 from movierec.storage import mapped
 from movierec.storage.records import Fields, Format

@@ -12,7 +12,6 @@ from typing import IO
 from msgspec import Struct
 
 from movierec.errors import MovierecError
-from movierec.storage.zips import refuse_odd_packing
 
 RATINGS, MOVIES = "ratings.csv", "movies.csv"
 # What ml-100k, ml-1m, ml-10m and Kaggle's copy of ml-20m call today's files.
@@ -148,6 +147,12 @@ def _zipped(path: Path) -> dict[str, Source]:
     if len(editions) > 1:
         raise MovierecError(f"{path} holds several data sets. Unpack it and name one folder.")
     return editions[0] if editions else {}
+
+
+def refuse_odd_packing(name: object, members: Iterable[zipfile.ZipInfo]) -> None:
+    """zipfile sets no bound on what bzip2 and LZMA unpack at once."""
+    if any(member.compress_type > zipfile.ZIP_DEFLATED for member in members):
+        raise MovierecError(f"{name} is packed in an unusual way. Unpack it first.")
 
 
 @contextmanager

@@ -3,20 +3,33 @@
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
-from movierec.arrays import Array, SparseRows, blocks, unit_rows
+from movierec.arrays import Array, SparseRows, Vectors, blocks, unit_rows
 from movierec.catalog.films import Catalog
-from movierec.catalog.series import find_series
+from movierec.catalog.series import Series, find_series
 from movierec.datasets.dataset import Genome
-from movierec.models.scorer import FIRST_YEAR, Descriptors, Vectors
 
-LAST_YEAR = 2100
+FIRST_YEAR, LAST_YEAR = 1870, 2100
 BIGGEST_FILMS = 30
 HYPED_YEARS, HYPED_VOTES, HYPED_RATING, HYPE_SLOPE = 6, 10_000, 6.9, 0.5
 GENOME_DIMENSIONS, CIRCLE_DIMENSIONS = 48, 32
 # Without it, a few films that share their whole crew would each be a circle of their own.
 CIRCLE_PRIOR = 4
 FILMS_AT_ONCE = 20_000
+
+
+class Descriptors(Struct, frozen=True):
+    """For each film of the catalogue, from its facts alone."""
+
+    years: Array  # an unknown one is taken to be typical
+    ratings: Array  # IMDb's, as far as they can be believed
+    votes: Array  # the log of IMDb's
+    relative_votes: Array  # the same, less that of the biggest films of its year
+    genre_weights: Array  # of each genre; the rarer, the more telling
+    circles: Vectors  # close for films whose makers work with the same people
+    series: Series
+    terms: dict[str, SparseRows]  # TF-IDF of directors, writers, actors, keywords and series
 
 
 def describe(catalog: Catalog) -> Descriptors:
@@ -48,6 +61,19 @@ def describe(catalog: Catalog) -> Descriptors:
         series=series,
         terms={kind: rows.padded(len(catalog)) for kind, rows in terms.items()},
     )
+
+
+def profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
+    """A row for each film: what kind it is, how big, good and long it is, and who made it."""
+    ratings = np.where(catalog.votes[films], descriptors.ratings[films] - 7, 0)
+    runtimes = np.where(catalog.runtimes[films], catalog.runtimes[films].clip(60, 200), 100)
+    numbers = (
+        descriptors.relative_votes[films].clip(min=-7) / 3,
+        ratings / 2,
+        np.log(runtimes / 100),
+    )
+    parts = catalog.genres[films], np.stack(numbers, axis=-1), descriptors.circles.take(films)
+    return np.concatenate(parts, axis=-1, dtype=np.float32)
 
 
 def rarity(holders: Array, films: int) -> Array:

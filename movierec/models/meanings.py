@@ -11,10 +11,10 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from movierec.arrays import Array, SparseRows, Texts, blocks, top_k, unit_rows
-from movierec.catalog.terms import Terms
+from movierec.arrays import Array, SparseRows, Texts, Vectors, blocks, top_k, unit_rows
+from movierec.catalog.films import Terms
 from movierec.models.descriptors import tf_idf
-from movierec.models.scorer import Scorer, Vectors
+from movierec.models.scorer import Scorer
 from movierec.models.sentences import STEP, Encoder, hashes
 
 MOST_TAGS, ENOUGH_TAGS = 20_000, 4

@@ -7,8 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, SparseRows
-from movierec.catalog.films import Listing
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Listing, Terms
 from movierec.datasets.dataset import Genome
 from movierec.home import STARTER
 from movierec.models.knn import UserKnn

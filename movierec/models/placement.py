@@ -4,11 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from movierec.arrays import Array, blocks, unit_rows
+from movierec.arrays import Array, Vectors, blocks, unit_rows
 from movierec.catalog.films import Catalog
-from movierec.models.descriptors import FILMS_AT_ONCE, LAST_YEAR, closeness, genome_vectors
+from movierec.models.descriptors import (
+    FILMS_AT_ONCE,
+    FIRST_YEAR,
+    LAST_YEAR,
+    Descriptors,
+    closeness,
+    genome_vectors,
+    profiles,
+)
 from movierec.models.model import Model
-from movierec.models.scorer import FIRST_YEAR, Descriptors, ItemFeatures, Vectors, profiles
+from movierec.models.scorer import ItemFeatures
 
 HALF_TRUST = 5  # ratings, at which a film's own say as much as its facts
 PLACED_VARIANCE = 0.1  # of the baseline of a film that nobody has rated

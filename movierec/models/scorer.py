@@ -1,62 +1,12 @@
 """A model made ready for a catalogue, so that films it never saw rated can be scored too."""
 
-from collections.abc import Iterable
-from typing import Self
-
 import numpy as np
 from msgspec import Struct
 
-from movierec.arrays import Array, SparseRows, blocks
+from movierec.arrays import Array, SparseRows, Vectors
 from movierec.catalog.films import Catalog
-from movierec.catalog.series import Series
+from movierec.models.descriptors import Descriptors
 from movierec.models.model import Model, Ranker
-
-FIRST_YEAR = 1870
-BLOCK = 2048  # rows widened to floats at a time, which then stay in the processor's cache
-
-
-class Vectors(Struct, frozen=True):
-    """A row for each film, in single bytes, since there may be a million of them.
-
-    The last row also stands for every later film.
-    """
-
-    steps: Array
-    step: float
-
-    @classmethod
-    def of(cls, rows: Array, step: float = 1 / 127) -> Self:
-        return cls(np.rint(rows / step).clip(-127, 127).astype(np.int8), step)
-
-    @classmethod
-    def joined(cls, parts: Iterable[Self]) -> Self:
-        first, *others = parts
-        return cls(np.concatenate([part.steps for part in (first, *others)]), first.step)
-
-    def take(self, films: Array) -> Array:
-        return self.steps.take(films, axis=0, mode="clip") * np.float32(self.step)
-
-    def dot(self, vectors: Array, films: Array) -> Array:
-        """Vectors × films."""
-        dots = np.zeros((len(vectors), len(films)), np.float32)
-        scaled = (self.step * vectors).astype(np.float32)
-        for block in blocks(len(films), BLOCK) if vectors.any() else ():
-            rows = self.steps.take(films[block], axis=0, mode="clip")
-            dots[:, block] = scaled @ rows.astype(np.float32).T
-        return dots
-
-
-class Descriptors(Struct, frozen=True):
-    """For each film of the catalogue, from its facts alone."""
-
-    years: Array  # an unknown one is taken to be typical
-    ratings: Array  # IMDb's, as far as they can be believed
-    votes: Array  # the log of IMDb's
-    relative_votes: Array  # the same, less that of the biggest films of its year
-    genre_weights: Array  # of each genre; the rarer, the more telling
-    circles: Vectors  # close for films whose makers work with the same people
-    series: Series
-    terms: dict[str, SparseRows]  # TF-IDF of directors, writers, actors, keywords and series
 
 
 class ItemFeatures(Struct, frozen=True):
@@ -98,16 +48,3 @@ class Scorer(Struct, frozen=True):
         """Rows at length one, whose dot products say how alike films' genres are."""
         rows = self.catalog.genres.take(films, axis=0) * self.descriptors.genre_weights
         return np.asarray(rows / np.sqrt(np.vecdot(rows, rows))[..., None].clip(min=1e-12))
-
-
-def profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
-    """A row for each film: what kind it is, how big, good and long it is, and who made it."""
-    ratings = np.where(catalog.votes[films], descriptors.ratings[films] - 7, 0)
-    runtimes = np.where(catalog.runtimes[films], catalog.runtimes[films].clip(60, 200), 100)
-    numbers = (
-        descriptors.relative_votes[films].clip(min=-7) / 3,
-        ratings / 2,
-        np.log(runtimes / 100),
-    )
-    parts = catalog.genres[films], np.stack(numbers, axis=-1), descriptors.circles.take(films)
-    return np.concatenate(parts, axis=-1, dtype=np.float32)

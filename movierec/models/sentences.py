@@ -8,8 +8,7 @@ import numpy as np
 from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
-from movierec.arrays import Array, blocks, lookup, unit_rows
-from movierec.models.scorer import Vectors
+from movierec.arrays import Array, Vectors, blocks, lookup, unit_rows
 from movierec.parallel import in_parallel
 from movierec.storage.records import Format
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from movierec.arrays import Array, unit_rows
 from movierec.models.batch import overlap
-from movierec.models.scorer import FIRST_YEAR, profiles
+from movierec.models.descriptors import FIRST_YEAR, profiles
 from movierec.models.scores import WEIGHTINGS, BaseScores
 
 YEAR_BLUR, YEAR_PRIOR, PROFILE_PRIOR = 1.5, 5, 10

@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 
 from msgspec import Struct
 
+from movierec.datasets.sources import refuse_odd_packing
 from movierec.errors import MovierecError
-from movierec.storage.zips import refuse_odd_packing
 
 LIMITS = {"files": 2000, "bytes": 64 * 2**20, "rows": 2_000_000, "cells": 10_000_000}
 # What starts a row or a cell in CSV, JSON or a workbook, so that they are counted unparsed.

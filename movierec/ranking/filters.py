@@ -10,8 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array, top_k
-from movierec.catalog.films import Catalog
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Catalog, Terms
 from movierec.catalog.titles import plain
 from movierec.errors import MovierecError, UsageError
 from movierec.profiles.history import NO_FILMS, History

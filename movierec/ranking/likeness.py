@@ -3,7 +3,7 @@
 import numpy as np
 
 from movierec.arrays import Array, SparseRows
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Terms
 from movierec.models.batch import overlap
 from movierec.models.scorer import Scorer
 

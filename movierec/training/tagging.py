@@ -7,8 +7,7 @@ from scipy import sparse
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
 
 from movierec.arrays import Array, SparseRows, Texts, half_precision
-from movierec.catalog.films import Listing
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Listing, Terms
 from movierec.datasets.dataset import Dataset, Genome, Tags
 from movierec.models.descriptors import tf_idf
 from movierec.models.model import Tagging

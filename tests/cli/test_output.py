@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 
 from movierec.arrays import Texts
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Terms
 from movierec.models.model import MODEL
 from movierec.storage import archive
 from tests.groups import write_person

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from movierec.catalog.films import Catalog
-from movierec.catalog.terms import Terms
+from movierec.catalog.films import Catalog, Terms
 from movierec.datasets.movielens import read_movielens
 from movierec.training.content import content_matrix
 from movierec.training.tagging import build_tagging
