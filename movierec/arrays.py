@@ -1,6 +1,6 @@
 """The few array shapes that movierec shares, on NumPy alone so that answering starts quickly."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -27,9 +27,8 @@ def top_columns(scores: Array, k: int) -> Array:
     # The k highest lie in the k bundles with the highest peaks, which are far quicker to find.
     peaks = scores[:, : BUNDLE * bundles].reshape(len(scores), BUNDLE, bundles).max(axis=1)
     best, rest = _top_columns(peaks, k), np.arange(BUNDLE * bundles, scores.shape[1])
-    columns = np.hstack(
-        [*(best + i * bundles for i in range(BUNDLE)), np.tile(rest, (len(scores), 1))]
-    )
+    bundled = [best + place * bundles for place in range(BUNDLE)]
+    columns = np.hstack([*bundled, np.tile(rest, (len(scores), 1))])
     rows = np.arange(len(scores))[:, None]
     top: Array = columns[rows, _top_columns(scores[rows, columns], k)]
     return top
@@ -104,11 +103,6 @@ class SparseRows(Struct, frozen=True):
         rows = matrix.tocsr()
         return cls(rows.indptr, rows.indices, rows.data, int(rows.shape[1]))
 
-    @classmethod
-    def stack(cls, columns: Sequence[Array], values: Sequence[Array], width: int) -> Self:
-        starts = np.cumsum([0, *map(len, columns)])
-        return cls(starts, np.concatenate(columns), np.concatenate(values), width)
-
     def __len__(self) -> int:
         return len(self.starts) - 1
 
@@ -126,16 +120,15 @@ class SparseRows(Struct, frozen=True):
         entries = slice(self.starts[row], self.starts[row + 1])
         return self.columns[entries], self.values[entries]
 
-    def locate(self, rows: Array) -> tuple[Array, Array]:
-        """The `starts` that these rows would have on their own, and where their entries are."""
+    def owners_of(self, entries: Array) -> Array:
+        """The rows of a few entries, without a pass over them all."""
+        return np.searchsorted(self.starts, entries, "right") - 1
+
+    def take(self, rows: Array) -> "SparseRows":
         sizes = self.starts[rows + 1] - self.starts[rows]
         starts = np.append(0, np.cumsum(sizes))
         entries = np.arange(starts[-1])
         entries += np.repeat(self.starts[rows] - starts[:-1], sizes)
-        return starts, entries
-
-    def take(self, rows: Array) -> "SparseRows":
-        starts, entries = self.locate(rows)
         return SparseRows(starts, self.columns.take(entries), self.values.take(entries), self.width)
 
     def padded(self, rows: int) -> "SparseRows":
@@ -152,6 +145,10 @@ class SparseRows(Struct, frozen=True):
 
     def with_values(self, values: Array) -> "SparseRows":
         return SparseRows(self.starts, self.columns, values, self.width)
+
+    def binary(self) -> "SparseRows":
+        """With a one for every entry."""
+        return self.with_values(np.ones(len(self.columns), np.float32))
 
     def total(self, weights: Array | None = None) -> Array:
         """The sum of the rows, each times its weight, as one dense row."""

@@ -30,6 +30,8 @@ class Home:
         self.corrections = self.root / "config" / "corrections.csv"
         self.model = self.models / "model.pkl.xz"
         self.dataset = self.models / "dataset.bin"
+        self.imdb = self.models / "imdb.bin"
+        self.omdb = self.models / "omdb.bin"
         self.sentence_model = self.models / "sentence-model.bin"
         self.cache = self.models / "cache"
 

@@ -15,7 +15,6 @@ from movierec.catalog.index import TitleIndex
 from movierec.catalog.matching import Matcher
 from movierec.datasets.dataset import DATASET, Dataset
 from movierec.datasets.joining import join_catalog, metadata_key
-from movierec.datasets.metadata import imdb_path
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import STARTER_DATA, STARTER_MODEL, Home
@@ -165,7 +164,7 @@ class Workspace:
 
     @cached_property
     def has_imdb(self) -> bool:
-        return imdb_path(self.home).exists()
+        return self.home.imdb.exists()
 
     def _cached_model(self, load: Callable[[], Model]) -> Model:
         return mapped.cached(self.home.cache / "model.bin", self._model_key, Model, load)

@@ -13,7 +13,7 @@ from movierec.api.rows import Notes
 from movierec.api.saving import film_cells
 from movierec.catalog.films import Kind
 from movierec.datasets.dataset import DATASET
-from movierec.datasets.metadata import IMDB, OMDB, imdb_path, omdb_path, stored_omdb
+from movierec.datasets.metadata import IMDB, OMDB, stored_omdb
 from movierec.datasets.tally import Report, Tally
 from movierec.errors import MovierecError, UsageError, count
 from movierec.home import Home, expanded
@@ -124,7 +124,7 @@ def add_omdb(home: Home, path: Path, report: Report) -> list[str]:
 
     tally = Tally()
     films = read_omdb(path, tally, partial(report, "Finding plot keywords"))
-    mapped.save(omdb_path(home), stored_omdb(home).adding(films), OMDB)
+    mapped.save(home.omdb, stored_omdb(home).adding(films), OMDB)
     plots = count(sum(bool(film.plot) for film in films), "plot")
     return [*_faults(tally), f"Added metadata for {count(len(films), 'film')}, with {plots}."]
 
@@ -134,7 +134,7 @@ def add_imdb(home: Home, folder: Path, report: Report) -> list[str]:
 
     tally = Tally()
     imdb = read_imdb(folder, tally, report)
-    mapped.save(imdb_path(home), imdb, IMDB)
+    mapped.save(home.imdb, imdb, IMDB)
     films = imdb.kinds != Kind.NOT_A_FILM
     voted, directed, cast = (
         np.count_nonzero(values[films])

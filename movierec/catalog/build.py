@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from movierec.arrays import Array, Texts
+from movierec.arrays import Array, Texts, top_k
 from movierec.catalog.films import Listing
 from movierec.catalog.titles import Title, parse_title, release_titles
 
@@ -62,7 +62,7 @@ def _originals(
         return tmdb_ids[one] != tmdb_ids[other] and bool((genres[one] & genres[other]).any())
 
     suspects = defaultdict(list)
-    for film in np.argsort(-counts.astype(np.int64), kind="stable").tolist():
+    for film in top_k(counts.astype(np.int64)).tolist():
         clues = {
             "imdb": imdb_ids[film],
             "tmdb": tmdb_ids[film],

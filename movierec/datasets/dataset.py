@@ -74,4 +74,4 @@ class Dataset(Struct, frozen=True, rename={"listing": "catalog"}):
         return Dataset(self.name, replace(self.listing, counts=counts), ratings, tags, self.genome)
 
 
-DATASET = Format("data set", 1, Dataset, "run `movierec ingest` again")
+DATASET = Format("data set", 1, Dataset, "run `ingest()` again")

@@ -6,7 +6,6 @@ A transfer goes to a hidden file, from which a later one resumes, and is renamed
 import hashlib
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -15,13 +14,12 @@ import msgspec
 import requests
 import urllib3
 
+from movierec.datasets.tally import Progress
 from movierec.errors import MovierecError
 
 PAUSES = (1, 2)  # seconds before each further try of a transfer that has got no further
 TIMEOUT_SECONDS = 30
 CHUNK_BYTES = 1 << 16
-
-Progress = Callable[[float], None]
 
 
 class DownloadError(MovierecError):

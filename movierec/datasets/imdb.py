@@ -77,8 +77,8 @@ class _Files:
         columns = COLUMNS[name].split()
         parts = [parse(Rows(b"", columns))]
         if path := self.paths.get(name):
-            report = partial(self.report, f"Reading {name}")
-            parts += read_tsv(path, tuple(columns), parse, wanted, self.tally, report)
+            progress = partial(self.report, f"Reading {name}")
+            parts += read_tsv(path, tuple(columns), parse, wanted, self.tally, progress)
         return {key: np.concatenate([part.pop(key) for part in parts]) for key in [*parts[0]]}
 
 

@@ -8,16 +8,7 @@ from movierec.arrays import Array, SparseRows, Texts
 from movierec.catalog.build import television
 from movierec.catalog.films import Catalog, Kind, Listing, Terms
 from movierec.datasets.linking import link_listing, link_omdb
-from movierec.datasets.metadata import (
-    GENRES,
-    Facts,
-    Imdb,
-    genre_bits,
-    imdb_path,
-    omdb_path,
-    stored_imdb,
-    stored_omdb,
-)
+from movierec.datasets.metadata import GENRES, Facts, Imdb, genre_bits, stored_imdb, stored_omdb
 from movierec.home import Home
 from movierec.storage import mapped
 
@@ -26,9 +17,7 @@ VOTE_FLOOR = 1000  # with fewer, a film that only IMDb knows is in the long tail
 
 def metadata_key(home: Home) -> str:
     """Changes whenever the stored metadata does, and is empty while there is none."""
-    return "".join(
-        mapped.stamp(path) for path in (omdb_path(home), imdb_path(home)) if path.exists()
-    )
+    return "".join(mapped.stamp(path) for path in (home.omdb, home.imdb) if path.exists())
 
 
 def join_catalog(home: Home, listing: Listing) -> Catalog:
@@ -200,8 +189,7 @@ def _first(*choices: Array) -> Array:
 def _credits(terms: Terms, rows: Array) -> Terms:
     """These rows, of which -1 is empty, with only the names that they use."""
     old = terms.rows
-    starts = np.append(old.starts, old.starts[-1])
-    taken = SparseRows(starts, old.columns, old.values, old.width).take(rows % (len(old) + 1))
+    taken = old.padded(len(old) + 1).take(rows % (len(old) + 1))
     used = np.flatnonzero(taken.counts())
     places = np.zeros(old.width, np.int32)
     places[used] = np.arange(len(used))

@@ -1,7 +1,6 @@
 """Stored film metadata. It names no data set, so it outlives any change of ratings."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
@@ -19,6 +18,7 @@ GENRES = (
     *("Documentary", "Drama", "Fantasy", "Film-Noir", "History", "Horror", "Music", "Musical"),
     *("Mystery", "Romance", "Sci-Fi", "Short", "Sport", "Thriller", "War", "Western"),
 )
+LEADING_ACTORS = 3  # as in the published method of comparing plots
 GENRE_SPELLINGS = {"family": "children", "children's": "children", "science fiction": "sci-fi"}
 
 
@@ -119,18 +119,9 @@ OMDB = Format("OMDb store", 2, Omdb, REMEDY, (_omdb_from_1,))
 IMDB = Format("IMDb store", 2, Imdb, REMEDY, (_imdb_from_1,))
 
 
-def omdb_path(home: Home) -> Path:
-    return home.models / "omdb.bin"
-
-
-def imdb_path(home: Home) -> Path:
-    return home.models / "imdb.bin"
-
-
 def stored_omdb(home: Home) -> Omdb:
-    return mapped.load(omdb_path(home), OMDB) if omdb_path(home).exists() else Omdb([])
+    return mapped.load(home.omdb, OMDB) if home.omdb.exists() else Omdb([])
 
 
 def stored_imdb(home: Home) -> Imdb:
-    path = imdb_path(home)
-    return mapped.load(path, IMDB) if path.exists() else Imdb.blank(np.zeros(0, np.int32))
+    return mapped.load(home.imdb, IMDB) if home.imdb.exists() else Imdb.blank(np.zeros(0, np.int32))

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -20,7 +19,7 @@ from movierec.catalog.films import Listing
 from movierec.datasets.dataset import Dataset, Genome, Ratings, Tags
 from movierec.datasets.sources import Source, find_edition
 from movierec.datasets.tables import Schema, numbers, texts, whole_numbers
-from movierec.datasets.tally import NO_ID, UNKNOWN_FILM, Report, Tally, quietly
+from movierec.datasets.tally import NO_ID, UNKNOWN_FILM, Progress, Report, Tally, quietly
 from movierec.errors import MovierecError
 
 RATINGS = Schema(("userid", "movieid", "rating"), ("timestamp",), megabytes=4000)
@@ -47,7 +46,7 @@ def read_movielens(path: Path, report: Report = quietly) -> Ingested:
     movies = _by_id(MOVIES.read(files["movies.csv"]), "movieid", "movies.csv", tally)
     ended = Event()
 
-    def report_genome(share_done: float) -> None:
+    def genome_progress(share_done: float) -> None:
         if ended.is_set():
             raise CancelledError
         report("Reading the genome", share_done)
@@ -58,7 +57,7 @@ def read_movielens(path: Path, report: Report = quietly) -> Ingested:
         # An index builds its hash table when first asked, which two threads must not do at once.
         movie_ids = pd.Index(movies.index.to_numpy(copy=True))
         tags = pool.submit(_tags, files.get("tags.csv"), movie_ids, tally)
-        genome = pool.submit(_genome, files, movie_ids, tally, report_genome)
+        genome = pool.submit(_genome, files, movie_ids, tally, genome_progress)
         progress = partial(report, "Reading ratings")
         ratings = _ratings(files["ratings.csv"], movies.index, tally, progress)
         listing = _listing(movies, files.get("links.csv"), ratings.stars.counts(), tally)
@@ -121,7 +120,7 @@ def _genome(
     files: dict[str, Source],
     movie_ids: "pd.Index[int]",
     tally: Tally,
-    report: Callable[[float], None],
+    progress: Progress,
 ) -> Genome:
     source = files.get("genome-scores.csv")
     if source is None:
@@ -132,7 +131,7 @@ def _genome(
     if len(names) > MAX_GENOME_TAGS:
         raise MovierecError(f"genome-tags.csv is over the limit of {MAX_GENOME_TAGS:,} tags.")
     relevance = np.zeros((len(movie_ids), len(names)), np.uint8)
-    for chunk in GENOME_SCORES.chunks(source, report):
+    for chunk in GENOME_SCORES.chunks(source, progress):
         films = movie_ids.get_indexer(pd.Index(whole_numbers(chunk["movieid"])))
         tags = names.index.get_indexer(pd.Index(whole_numbers(chunk["tagid"])))
         scores = numbers(chunk["relevance"])
@@ -148,9 +147,9 @@ def _genome(
 
 
 def _ratings(
-    source: Source, movie_ids: "pd.Index[int]", tally: Tally, report: Callable[[float], None]
+    source: Source, movie_ids: "pd.Index[int]", tally: Tally, progress: Progress
 ) -> Ratings:
-    parts = [_usable(chunk, movie_ids, tally) for chunk in RATINGS.chunks(source, report)]
+    parts = [_usable(chunk, movie_ids, tally) for chunk in RATINGS.chunks(source, progress)]
     users, films, stars, times = (np.concatenate(column) for column in zip(*parts, strict=True))
     del parts
     if not len(users):

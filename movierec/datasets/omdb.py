@@ -1,7 +1,6 @@
 """An OMDb-style table: a title, with any of a plot, people, genre, runtime and the like."""
 
 import re
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -10,28 +9,26 @@ from rake_nltk import Rake
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from movierec.catalog.films import Kind
-from movierec.datasets.metadata import Facts
+from movierec.datasets.metadata import LEADING_ACTORS, Facts
 from movierec.datasets.sources import Source
 from movierec.datasets.tables import Schema, texts, whole_numbers
-from movierec.datasets.tally import Tally
+from movierec.datasets.tally import Progress, Tally
 from movierec.errors import MovierecError
 
 DESCRIPTIONS = ("plot", "director", "actors", "genre", "runtime", "language", "country", "rated")
 WORDS = ("year", "type", *DESCRIPTIONS)
 FILMS = Schema(("title",), ("imdbid", *WORDS), ("title", *WORDS), megabytes=500)
-LEADING_ACTORS = 3
 NOT_FILMS = ("series", "episode", "game")
 RUNTIME = r"^(?:(\d{1,2}) ?(?:h[a-z]*|:) ?)?(?:(\d{1,4})(?:[.,]\d\d?)? ?(?:m[a-z.]*|:\d\d)?)?$"
 
 
-def read_omdb(path: Path, tally: Tally, report: Callable[[float], None]) -> list[Facts]:
+def read_omdb(path: Path, tally: Tally, progress: Progress) -> list[Facts]:
     table = FILMS.read(Source(path))
     cells = pd.DataFrame({name: texts(table[name]).replace("N/A", "") for name in FILMS.text})
+    blank = cells == ""
     faults = {
-        "skipped: the title is blank": (cells["title"] == "").to_numpy(),
-        "skipped: it says nothing of the film": (cells[list(DESCRIPTIONS)] == "")
-        .all(axis=1)
-        .to_numpy(),
+        "skipped: the title is blank": blank["title"].to_numpy(),
+        "skipped: it says nothing of the film": blank[list(DESCRIPTIONS)].all(axis=1).to_numpy(),
     }
     kept = tally.sift(path.name, faults)
     if not kept.any():
@@ -61,7 +58,7 @@ def read_omdb(path: Path, tally: Tally, report: Callable[[float], None]) -> list
                 kind=Kind.NOT_A_FILM if row["type"].lower() in NOT_FILMS else Kind.FILM,
             )
         )
-        report(len(films) / len(cells))
+        progress(len(films) / len(cells))
     return films
 
 

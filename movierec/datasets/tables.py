@@ -1,7 +1,7 @@
 """Tables too large to hold as text, read a chunk at a time however they were saved."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from movierec.arrays import Array
 from movierec.datasets.sources import Source
+from movierec.datasets.tally import Progress
 from movierec.errors import MovierecError
 from movierec.text import Row, detect, find_header, find_separator, top_rows
 
@@ -32,9 +33,7 @@ class Schema(Struct, frozen=True):
     text: tuple[str, ...] = ()  # the columns that are never numbers, even if they look so
     megabytes: int = 100
 
-    def chunks(
-        self, source: Source, report: Callable[[float], None] = lambda _: None
-    ) -> Iterator[pd.DataFrame]:
+    def chunks(self, source: Source, progress: Progress = lambda _: None) -> Iterator[pd.DataFrame]:
         """The rows that are not blank, with empty cells and absent columns as NaN."""
         source.limit(self.megabytes)
         source = source.as_csv()
@@ -62,7 +61,7 @@ class Schema(Struct, frozen=True):
                 ):
                     _refuse_surplus(chunk, source)
                     yield chunk.dropna(how="all").reindex(columns=self.required + self.optional)
-                    report(file.tell() / source.size)
+                    progress(file.tell() / source.size)
             except (pd.errors.ParserError, UnicodeError) as error:
                 cause = str(error).rpartition("C error: ")[2].strip()
                 cause = LONG_ROW.sub(r"\1 has more cells than its header", cause)

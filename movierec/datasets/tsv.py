@@ -15,7 +15,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from zlib_ng import gzip_ng, zlib_ng
 
 from movierec.arrays import Array, lookup
-from movierec.datasets.tally import NO_ID, Tally
+from movierec.datasets.tally import NO_ID, Progress, Tally
 from movierec.errors import MovierecError
 from movierec.parallel import in_parallel
 
@@ -108,7 +108,7 @@ def read_tsv(
     parse: Callable[[Rows], Part],
     wanted: Array | None,
     tally: Tally,
-    report: Callable[[float], None],
+    progress: Progress,
 ) -> Iterator[Part]:
     """What `parse` makes of each block of the rows whose ids are in `wanted`, which is sorted."""
 
@@ -129,7 +129,7 @@ def read_tsv(
                 )
             for faults, part in in_parallel(work, _blocks(file)):
                 tally.sift(path.name.removesuffix(".gz"), faults)
-                report(stored.tell() / path.stat().st_size)
+                progress(stored.tell() / path.stat().st_size)
                 yield part
         except DAMAGE as error:
             raise DamagedError(path) from error

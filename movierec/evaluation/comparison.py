@@ -42,9 +42,7 @@ def compare(
 def learned_from(scorer: Scorer, history: History) -> bool:
     """Whether one of the model's own people has nearly the same films as this person."""
     ratings = scorer.model.base.user_knn.ratings
-    shared = ratings.with_values(np.ones_like(ratings.values)).dot(
-        scorer.catalog.with_twins(history.films)
-    )
+    shared = ratings.binary().dot(scorer.catalog.with_twins(history.films))
     return bool((shared >= SAME_PERSON * np.maximum(ratings.sizes, len(history))).any())
 
 

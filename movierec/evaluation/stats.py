@@ -145,7 +145,7 @@ def _favourite_directors(history: History, catalog: Catalog) -> dict[str, Chart]
     columns = credits.columns[: credits.starts[catalog.known]]
     unseen: list[dict[str, object]] = []
     for director in directors[best].tolist():
-        theirs = np.searchsorted(credits.starts, np.flatnonzero(columns == director), "right") - 1
+        theirs = credits.owners_of(np.flatnonzero(columns == director))
         theirs = np.setdiff1d(catalog.originals[theirs], hidden)
         theirs = theirs[catalog.offerable(theirs, date.today().year)]
         fame = catalog.votes[theirs] + catalog.counts[theirs]

@@ -4,7 +4,6 @@ Each distinct tag, genre, title and plot goes through the sentence model once.
 """
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 
 from movierec.arrays import Array, SparseRows, Texts, Vectors, blocks, top_k, unit_rows
 from movierec.catalog.films import Terms
+from movierec.datasets.tally import Progress
 from movierec.models.descriptors import tf_idf
 from movierec.models.scorer import Scorer
 from movierec.models.sentences import STEP, Encoder, hashes
@@ -36,7 +36,7 @@ class Meanings(Struct, frozen=True):
     credited_films: Array
 
 
-def build_meanings(scorer: Scorer, encoder: Encoder, progress: Callable[[float], None]) -> Meanings:
+def build_meanings(scorer: Scorer, encoder: Encoder, progress: Progress) -> Meanings:
     catalog, known = scorer.catalog, np.arange(scorer.catalog.known)
     labels = _labels(scorer)
     names = labels.names.tolist()

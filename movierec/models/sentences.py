@@ -1,7 +1,7 @@
 """The sentence model, which gives texts of like meaning vectors that are close."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from msgspec import Struct
 from xxhash import xxh3_64_intdigest
 
 from movierec.arrays import Array, Vectors, blocks, lookup, unit_rows
+from movierec.datasets.tally import Progress
 from movierec.parallel import in_parallel
 from movierec.storage.records import Format
 
@@ -54,7 +55,7 @@ class Encoder:
             rows[new[block]] = self._through_network([texts[at] for at in new[block]])
         return rows
 
-    def keep(self, texts: Sequence[str], progress: Callable[[float], None]) -> None:
+    def keep(self, texts: Sequence[str], progress: Progress) -> None:
         """Have these texts, and no others, ready."""
         # A batch is padded to its longest text.
         ordered, parts = sorted({*texts}, key=lambda text: (len(text), text)), []

@@ -65,8 +65,9 @@ class Match:
         """For each film, the highest of the values that its genres and tags have, or 0."""
         rows, best = self._index.labels.rows, np.zeros(len(self._scorer.catalog), np.float32)
         entries = np.flatnonzero((values > 0)[rows.columns])
-        owners = np.searchsorted(rows.starts, entries, "right") - 1
-        np.maximum.at(best, owners, values[rows.columns[entries]].astype(np.float32))
+        np.maximum.at(
+            best, rows.owners_of(entries), values[rows.columns[entries]].astype(np.float32)
+        )
         tail = films[films >= len(self._known)]
         best[tail] = (self._scorer.catalog.genres[tail] * values[~self._is_tag]).max(1, initial=0)
         return np.asarray(best[films])

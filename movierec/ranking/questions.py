@@ -33,7 +33,7 @@ def _rated_film(scorer: Scorer, seen: list[int], unseen: list[int], films: Array
     ratings, popularity = scorer.model.base.user_knn.ratings, scorer.model.base.stats.popularity
     answers = np.zeros(ratings.width, np.float32)
     answers[seen], answers[unseen] = 1, -1
-    agreement = ratings.with_values(np.ones_like(ratings.values)).dot(answers)
+    agreement = ratings.binary().dot(answers)
     agreement *= FULL_WEIGHT_ANSWERS / max(len(seen) + len(unseen), FULL_WEIGHT_ANSWERS)
     votes = ratings.with_values(ratings.values >= LIKE).total(2 ** (agreement - agreement.max()))
     films = films[top_k(popularity[films], WELL_KNOWN)]

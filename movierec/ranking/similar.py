@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from movierec.arrays import Array, SparseRows, blocks, lookup, top_k
+from movierec.datasets.metadata import LEADING_ACTORS
 from movierec.errors import MovierecError
 from movierec.models.scorer import Scorer
 from movierec.ranking.likeness import (
@@ -21,7 +22,6 @@ NAMES_SHOWN, SAME_AUDIENCE, STRONG_RELEVANCE = 3, 0.35, 128
 LINKED = 0.005  # a weight of EASE that only a shared audience gives
 GENOME_BLOCK = 128  # rows widened to floats at a time, which then stay in the processor's cache
 PLOT_BAGS = ("directors", "actors", "keywords", "omdb_genres")
-LEADING_ACTORS = 3
 LEADS = {
     "directors": "director",
     "writers": "writer",
@@ -154,8 +154,7 @@ def _bag(scorer: Scorer, kind: str, films: Array) -> SparseRows:
 def _raters(ratings: SparseRows, film: int) -> tuple[SparseRows, Array]:
     """The rows of the people who rated the film, and the stars that they gave it."""
     entries = np.flatnonzero(ratings.columns == film)
-    people = np.searchsorted(ratings.starts, entries, side="right") - 1
-    return ratings.take(people), ratings.values[entries].astype(np.float32)
+    return ratings.take(ratings.owners_of(entries)), ratings.values[entries].astype(np.float32)
 
 
 def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[str]:
@@ -166,10 +165,9 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
         return [f"{both[other]:,} rated both" for other in others]
     blend, own_genres = measure is Measure.BLEND, catalog.genres_of(film)
     kinds = {Measure.BLEND: LEADS, Measure.PLOT: PLOT_BAGS[:3], Measure.TAGS: ["tags"]}
-    one = np.array([film])
-    [fans] = (same_audience(scorer, one, others) >= SAME_AUDIENCE) | (
-        links_between(scorer, "ease", one, others) >= LINKED
-    )
+    one, decade = np.array([film]), catalog.years[film] // 10
+    [linked] = links_between(scorer, "ease", one, others) >= LINKED
+    fans = linked | (same_audience(scorer, one, others)[0] >= SAME_AUDIENCE)
     rated = (catalog.counts[others] >= ENOUGH_RATINGS) & (catalog.counts[film] >= ENOUGH_RATINGS)
 
     def words(other: int, same_fans: bool) -> str:
@@ -182,11 +180,8 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
             parts.append(_listed(LEADS[kind], names))
             named += names
         genres = [genre for genre in catalog.genres_of(other) if genre in own_genres]
-        if (
-            measure is Measure.GENRES
-            and 0 < catalog.years[film] // 10 == catalog.years[other] // 10
-        ):
-            genres.append(f"{catalog.years[film] // 10}0s")
+        if measure is Measure.GENRES and 0 < decade == catalog.years[other] // 10:
+            genres.append(f"{decade}0s")
         parts += ["liked by the same people" * (blend and same_fans), ", ".join(genres)]
         return "; ".join(filter(None, parts)) or "little"
 
@@ -196,11 +191,8 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
 def _genome_tags(scorer: Scorer, film: int, other: int) -> list[str]:
     genome = scorer.model.tagging.genome
     both = genome.relevance[genome.films.searchsorted([film, other])].min(axis=0)
-    return [
-        genome.names[tag]
-        for tag in top_k(both.astype(int), NAMES_SHOWN)
-        if both[tag] >= STRONG_RELEVANCE
-    ]
+    strongest = top_k(both.astype(int), NAMES_SHOWN)
+    return [genome.names[tag] for tag in strongest if both[tag] >= STRONG_RELEVANCE]
 
 
 def _listed(lead: str, names: list[str]) -> str:

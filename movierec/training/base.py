@@ -1,13 +1,12 @@
 """Fitting every base model to one set of people."""
 
-from collections.abc import Callable
-
 import numpy as np
 from msgspec import Struct
 
 from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset, Ratings
+from movierec.datasets.tally import Progress
 from movierec.models.model import BaseModels
 from movierec.training.content import Content
 from movierec.training.ease import Ease
@@ -56,7 +55,7 @@ class BaseFitter:
         ratings: Ratings,
         penalty: float | list[Split],
         rng: np.random.Generator,
-        report: Callable[[float], None],
+        progress: Progress,
     ) -> tuple[BaseModels, float]:
         """Given held-out people in place of EASE's penalty, choose the one that suits them."""
         config, stats = self._config, fit_item_stats(self._years, ratings, LIMITS.core_films)
@@ -72,18 +71,23 @@ class BaseFitter:
             "transitions": transitions,
         }
         del ease
-        report(0.4)
+        progress(0.4)
 
         basis, patterns = factorise(core_preferences(sample.stars, stats.core), stats)
         maker = RowMaker(self._content_links, stats.core)
         knn = fit_user_knn(sample, stats, maker, basis, config.user_k)
         star_features = fit_star_features(knn, stats, self._content)
         leanings = fit_leanings(sample.stars, self._genres)
-        report(0.6)
+        progress(0.6)
 
         rows = RbmBatches(ratings, sample.user_ids, knn, maker)
         rbm = fit_rbm(
-            rows, patterns, config.rbm, LIMITS.rbm_rows, rng, lambda done: report(0.6 + 0.4 * done)
+            rows,
+            patterns,
+            config.rbm,
+            LIMITS.rbm_rows,
+            rng,
+            lambda done: progress(0.6 + 0.4 * done),
         )
-        report(1)
+        progress(1)
         return BaseModels(stats, links, knn, rbm, star_features, leanings), penalty

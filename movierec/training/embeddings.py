@@ -85,7 +85,7 @@ def fit_user_knn(
 
 def fit_leanings(stars: SparseRows, genres: Array) -> Array:
     """Films × genres: how the genres that a film's raters watch differ from everyone's."""
-    rated = stars.with_values(np.ones(len(stars.columns), np.float32)).as_scipy()
+    rated = stars.binary().as_scipy()
     tastes = unit_rows(rated @ unit_rows(genres * rarity(genres.sum(axis=0), len(genres))))
     return coarse(unit_rows(rated.T @ (tastes - tastes.mean(axis=0))))
 

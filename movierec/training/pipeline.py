@@ -19,7 +19,7 @@ from movierec.datasets.dataset import Dataset, Ratings
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.models.descriptors import describe
-from movierec.models.model import Model, Origin, packaged
+from movierec.models.model import Model, Origin, Ranker, packaged
 from movierec.models.placement import item_features
 from movierec.models.scorer import Scorer
 from movierec.profiles.history import History, histories_of
@@ -91,8 +91,11 @@ class Training:
     def scorer(self, model: Model) -> Scorer:
         """For testing a model of this training."""
         rankers = packaged().rankers if self._borrow else {"returning": model.rankers["blend"]}
+        return self._scorer(model, rankers | model.rankers)
+
+    def _scorer(self, model: Model, rankers: dict[str, Ranker]) -> Scorer:
         features = item_features(model, self._catalog, self.descriptors, tail=False)
-        return Scorer(model, self._catalog, self.descriptors, features, rankers | model.rankers)
+        return Scorer(model, self._catalog, self.descriptors, features, rankers)
 
     def _hold_out(
         self, fitter: BaseFitter, dataset: Dataset, folds: Array, learned: Collection[str]
@@ -115,8 +118,7 @@ class Training:
             model = Model(_origin(others), others.listing, fitter.tagging, base, {}, (0, 0))
             tuning, people = self._penalty, histories_of(ratings, fold)
             del others
-            features = item_features(model, self._catalog, self.descriptors, tail=False)
-            scorer = Scorer(model, self._catalog, self.descriptors, features, {})
+            scorer = self._scorer(model, {})
             splits = [training_split(history, rng) for history in people * repeats]
             errors.append(star_errors(scorer, splits[: 2 * TUNING_SPLITS], rng))
             for purpose in sorted(learned):

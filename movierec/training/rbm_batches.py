@@ -1,6 +1,6 @@
 """The rows that the RBM learns from, made a batch at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from movierec.arrays import Array, blocks, lookup, unit_rows
 from movierec.config import RbmSettings
 from movierec.datasets.dataset import Ratings
+from movierec.datasets.tally import Progress
 from movierec.models.batch import preference
 from movierec.models.knn import Neighbourhood, UserKnn
 from movierec.models.rbm import Rbm
@@ -49,7 +50,7 @@ def fit_rbm(
     settings: RbmSettings,
     most_rows: int,
     rng: np.random.Generator,
-    report: Callable[[float], None],
+    progress: Progress,
 ) -> Rbm:
     people = batches.people
     sample = rng.permutation(people)[:CENTRING_PEOPLE]
@@ -75,7 +76,7 @@ def fit_rbm(
         for batch in in_parallel(
             lambda job: batches.make(job[0], job[1] if hiding else None), jobs
         ):
-            report(next(done) / sum(steps))
+            progress(next(done) / sum(steps))
             yield batch
 
     trainer.contrast(stream(steps[0], hiding=False), steps[0], decay)
