@@ -16,7 +16,7 @@ Count = Annotated[int, Meta(ge=1, le=10**9)]
 Neighbours = Annotated[int, Meta(ge=1, le=500)]
 Epochs = Annotated[int, Meta(ge=0, le=10_000)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
-Place = Annotated[str, Meta(pattern=r"^[^\0]+$")]
+PathText = Annotated[str, Meta(pattern=r"^[^\0]+$")]
 Url = Annotated[str, Meta(pattern="^https?://")]
 
 
@@ -25,11 +25,11 @@ class Section(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Paths(Section, frozen=True):
-    ratings: Place = "MyRatings"
-    recommendations: Place = "MyRecommendations"
-    stoplist: Place = "stoplist/stoplist.txt"
-    movielens: Place = "ml-latest"
-    models: Place = "models"
+    ratings: PathText = "MyRatings"
+    recommendations: PathText = "MyRecommendations"
+    stoplist: PathText = "stoplist/stoplist.txt"
+    movielens: PathText = "ml-latest"
+    models: PathText = "models"
 
 
 class RbmSettings(Section, frozen=True):

@@ -25,7 +25,7 @@ PLAIN_CELLS = {int, float, bool}
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 Row = Sequence[str]
-Measure = Callable[[Row], int]  # how much a row looks like the header; 0 if not at all
+HeaderLikeness = Callable[[Row], int]  # how much a row looks like the header; 0 if not at all
 
 
 def detect(data: bytes, name: str) -> "CharsetMatch":
@@ -56,7 +56,7 @@ def top_rows(text: str, separator: str) -> list[Row]:
     return list(islice(csv_reader(lines, separator), TOP_ROWS))
 
 
-def find_separator(text: str, likeness: Measure) -> str:
+def find_separator(text: str, likeness: HeaderLikeness) -> str:
     """The one that shows the best header, and else the one that splits rows most regularly."""
 
     # csv.Sniffer is misled by title rows and decimal commas.
@@ -70,7 +70,7 @@ def find_separator(text: str, likeness: Measure) -> str:
     return max(present, key=merit, default=",")
 
 
-def find_header(rows: Sequence[Row], likeness: Measure) -> int | None:
+def find_header(rows: Sequence[Row], likeness: HeaderLikeness) -> int | None:
     """Which row is the header. Titles and notes may stand above it."""
     scores = [likeness(row) for row in rows[:TOP_ROWS]]
     return scores.index(max(scores)) if any(scores) else None

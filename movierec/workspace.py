@@ -27,10 +27,10 @@ from movierec.models.sentences import SENTENCE_MODEL, Embedded, Encoder
 from movierec.optional import require
 from movierec.ranking.stoplist import stopped_films
 from movierec.storage import archive, mapped
-from movierec.storage.records import Format, Record, reading
+from movierec.storage.records import Record, StoredFormat, reading
 
 
-class _Films(Struct):
+class _Stopped(Struct):
     films: Array
 
 
@@ -120,10 +120,10 @@ class Workspace:
         return encoder, self.derived("meanings", Meanings, build, form.name)
 
     @property
-    def _embedded(self) -> tuple[Path, Format[Embedded]]:
+    def _embedded(self) -> tuple[Path, StoredFormat[Embedded]]:
         """Unlike other caches, this outlives a change of catalogue or code: it is slow to fill."""
         name = f"cache of texts embedded by {mapped.stamp(self.home.sentence_model)}"
-        return self.home.cache / "embedded.bin", Format(name, 1, Embedded, "delete it")
+        return self.home.cache / "embedded.bin", StoredFormat(name, 1, Embedded, "delete it")
 
     @property
     def provenance(self) -> str:
@@ -144,7 +144,7 @@ class Workspace:
         def find(among: Array) -> Array:
             return among[stopped_films(self.matcher, entries, among)] if len(among) else among
 
-        usual = self.derived("stopped", _Films, lambda: _Films(find(np.arange(known))), entries)
+        usual = self.derived("stopped", _Stopped, lambda: _Stopped(find(np.arange(known))), entries)
         return np.isin(films, np.append(usual.films, find(films[films >= known])))
 
     def derived(

@@ -7,9 +7,9 @@ from movierec.arrays import Texts
 from movierec.errors import MovierecError
 from movierec.storage import mapped
 from movierec.storage.atomic import replacing
-from movierec.storage.records import Format
+from movierec.storage.records import StoredFormat
 
-TEXTS = Format("texts", 1, Texts, "make it again")
+TEXTS = StoredFormat("texts", 1, Texts, "make it again")
 
 
 def test_of_two_overlapping_writes_the_last_to_end_stands(tmp_path):

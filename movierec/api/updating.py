@@ -78,7 +78,7 @@ class _Imdb:
 
     def refresh(self, notes: Notes, report: Report) -> None:
         from movierec.datasets.download import DownloadError, mirror
-        from movierec.datasets.imdb import fingerprint
+        from movierec.datasets.imdb import folder_fingerprint
         from movierec.datasets.tsv import DamagedError
 
         base, folder = self.home.config.imdb_url.rstrip("/"), self.home.models / DOWNLOADS
@@ -87,7 +87,7 @@ class _Imdb:
                 for name in self.files:
                     file = f"{name}.tsv.gz"
                     mirror(f"{base}/{file}", folder / file, partial(report, f"Downloading {name}"))
-                if fingerprint(folder) == self._stored_source():
+                if folder_fingerprint(folder) == self._stored_source():
                     notes.add("IMDb's films are up to date.")
                 else:
                     notes.add(*ingesting.add_imdb(self.home, folder, report))

@@ -98,9 +98,8 @@ class IdIndex(Struct, frozen=True):
         distinct, starts, sizes = np.unique(ids[order], return_index=True, return_counts=True)
         first, last = order[starts], order[starts + sizes - 1]
         films = np.where(sizes == 1, first, originals[first])
-        return cls(
-            distinct.astype(np.int64), np.where(originals[first] == originals[last], films, -1)
-        )
+        films = np.where(originals[first] == originals[last], films, -1)
+        return cls(distinct.astype(np.int64), films)
 
     def find(self, ids: Array) -> Array:
         """The film with each id, or -1."""

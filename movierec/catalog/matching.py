@@ -35,10 +35,8 @@ from movierec.catalog.titles import (
 )
 
 # A film's score is the logarithm of its fame less these costs, so 1 is a factor of ten.
-COST_OF_TITLE = np.array(
-    [0, 0.3, 1.3, 1.3, 3.0]
-)  # by how far the shared form is from the given title
-COST_OF_FILM = np.array([0, 0.3, 0.5, 1.0, 2.0])  # and from the film's
+COST_OF_TITLE = np.array([0, 0.3, 1.3, 1.3, 3.0])  # by a shared form's distance from the title
+COST_OF_FILM = np.array([0, 0.3, 0.5, 1.0, 2.0])  # and from the film's own
 COST_OF_YEARS = np.array([0, 0.6, 3.0, 3.0])  # by years apart
 COST_OF_SERIES = 1.0  # since people list films
 LEAD, LEAD_WITH_YEAR = 1.0, 0.35  # that the best score needs over the next

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from msgspec import Struct
@@ -51,12 +51,9 @@ def find_series(catalog: Catalog) -> Series:
     # IMDb numbers the films of one year roughly in the order in which they were begun.
     films = films[np.lexsort((catalog.imdb_ids[films], catalog.years[films]))]
     for film in films.tolist():
-        listed = catalog.listed_titles[film] if film < catalog.covered else ""
-        title = parse_title(listed)
-        finder.add(
-            film,
-            (*dict.fromkeys(filter(None, [catalog.titles[film], title.name, *title.aliases])),),
-        )
+        listed = parse_title(catalog.listed_titles[film])
+        names = filter(None, [catalog.titles[film], listed.name, *listed.aliases])
+        finder.add(film, dict.fromkeys(names))
     numbers, places = np.full((2, len(catalog)), -1, np.int32)
     members = defaultdict(list)
     for film in films.tolist():
@@ -78,7 +75,7 @@ class _Finder:
         self.audiences = (catalog.votes if catalog.votes.any() else catalog.counts)[: catalog.known]
         self.famous = set(top_k(self.audiences.astype(float), FAMOUS).tolist())
 
-    def add(self, film: int, names: tuple[str, ...]) -> None:
+    def add(self, film: int, names: Iterable[str]) -> None:
         for stem, claim in [pair for name in names for pair in self._claims(film, name)]:
             if not claim.is_bare and self.firsts[film] < 0:
                 self._tie(stem, claim)
@@ -126,10 +123,9 @@ class _Finder:
             return False
         # Between strangers, only a number will do, and not on a cheap film that borrows a name.
         makers, old_makers = self._makers(film), self._makers(old)
-        strangers = min(len(makers), len(old_makers)) >= WELL_CREDITED and makers.isdisjoint(
-            old_makers
-        )
-        cheap = makers.isdisjoint(old_makers) and CHEAP_RATIO * audience < old_audience
+        unrelated = makers.isdisjoint(old_makers)
+        strangers = unrelated and min(len(makers), len(old_makers)) >= WELL_CREDITED
+        cheap = unrelated and CHEAP_RATIO * audience < old_audience
         if (strangers and claim.number < 2) or (cheap and self.catalog.votes[film]):
             return False
         if claim.number > 1:

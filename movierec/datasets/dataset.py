@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from movierec.arrays import Array, SparseRows, Texts
 from movierec.catalog.films import Listing
-from movierec.storage.records import Format
+from movierec.storage.records import StoredFormat
 
 
 class Ratings(Struct, frozen=True):
@@ -30,9 +30,8 @@ class Ratings(Struct, frozen=True):
         chosen[people] = True
         people, entries = np.flatnonzero(chosen), np.repeat(chosen, self.stars.sizes)
         starts = np.append(0, np.cumsum(self.stars.sizes[people]))
-        stars = SparseRows(
-            starts, self.stars.columns[entries], self.stars.values[entries], self.stars.width
-        )
+        films, values = self.stars.columns[entries], self.stars.values[entries]
+        stars = SparseRows(starts, films, values, self.stars.width)
         return Ratings(self.user_ids[people], stars, self.times[entries])
 
 
@@ -43,6 +42,10 @@ class Tags(Struct, frozen=True):
     films: Array
     tags: Array  # positions in `names`
     names: Texts  # lower case
+
+    def by(self, user_ids: Array) -> "Tags":
+        theirs = np.isin(self.user_ids, user_ids)
+        return Tags(self.user_ids[theirs], self.films[theirs], self.tags[theirs], self.names)
 
 
 class Genome(Struct, frozen=True):
@@ -63,15 +66,8 @@ class Dataset(Struct, frozen=True, rename={"listing": "catalog"}):
     def of(self, people: Array) -> "Dataset":
         """The data set as it would be had only these people used MovieLens."""
         ratings = self.ratings.of(people)
-        counts = ratings.stars.counts()
-        theirs = np.isin(self.tags.user_ids, ratings.user_ids)
-        tags = Tags(
-            self.tags.user_ids[theirs],
-            self.tags.films[theirs],
-            self.tags.tags[theirs],
-            self.tags.names,
-        )
-        return Dataset(self.name, replace(self.listing, counts=counts), ratings, tags, self.genome)
+        listing = replace(self.listing, counts=ratings.stars.counts())
+        return Dataset(self.name, listing, ratings, self.tags.by(ratings.user_ids), self.genome)
 
 
-DATASET = Format("data set", 1, Dataset, "run `ingest()` again")
+DATASET = StoredFormat("data set", 1, Dataset, "run `ingest()` again")

@@ -10,7 +10,7 @@ from movierec.arrays import Array, SparseRows, Texts, lookup
 from movierec.catalog.films import IdSet, Kind, Terms
 from movierec.datasets.metadata import Imdb, genre_bits
 from movierec.datasets.tally import Report, Tally
-from movierec.datasets.tsv import Rows, read_tsv
+from movierec.datasets.tsv import Block, read_tsv
 from movierec.errors import MovierecError
 from movierec.storage import mapped
 
@@ -27,7 +27,7 @@ FEATURES = ("movie", "tvMovie")
 OTHER_FILMS = ("short", "tvShort", "tvSpecial", "video")  # kept only if they have votes
 SERIES_VOTES = 500  # with fewer, a series or game is known only by its id
 MOST_DIRECTORS, MOST_WRITERS, MOST_ACTORS = 10, 5, 5
-LAST_YEAR = 9999
+LARGEST_YEAR = 9999
 
 Columns = dict[str, Array]
 
@@ -38,7 +38,7 @@ def read_imdb(folder: Path, tally: Tally, report: Report) -> Imdb:
     imdb_ids = titles.pop("imdb_ids")
     directors, writers, actors = _people(files, imdb_ids)
     return Imdb(
-        source=fingerprint(folder),
+        source=folder_fingerprint(folder),
         imdb_ids=imdb_ids,
         titles=Texts.of(titles.pop("titles")),
         original_titles=Texts.of(titles.pop("original_titles")),
@@ -50,7 +50,7 @@ def read_imdb(folder: Path, tally: Tally, report: Report) -> Imdb:
     )
 
 
-def fingerprint(folder: Path) -> str:
+def folder_fingerprint(folder: Path) -> str:
     """Changes whenever the files that would be read do."""
     return "".join(map(mapped.fingerprint, _paths(folder).values()))
 
@@ -71,11 +71,11 @@ class _Files:
             )
 
     def read(
-        self, name: str, parse: Callable[[Rows], Columns], wanted: Array | None = None
+        self, name: str, parse: Callable[[Block], Columns], wanted: Array | None = None
     ) -> Columns:
         """The columns that `parse` makes of a file's rows. A file that is absent has no rows."""
         columns = COLUMNS[name].split()
-        parts = [parse(Rows(b"", columns))]
+        parts = [parse(Block(b"", columns))]
         if path := self.paths.get(name):
             progress = partial(self.report, f"Reading {name}")
             parts += read_tsv(path, tuple(columns), parse, wanted, self.tally, progress)
@@ -91,7 +91,7 @@ def _by_id(columns: Columns, key: str) -> Columns:
 def _titles(files: _Files) -> tuple[Columns, IdSet]:
     """The titles that an export may name, and the ids of all that are not films."""
 
-    def ratings(rows: Rows) -> Columns:
+    def ratings(rows: Block) -> Columns:
         votes, ratings = rows.numbers("numVotes"), rows.decimals("averageRating")
         return {"ids": rows.ids, "votes": votes, "ratings": ratings}
 
@@ -100,7 +100,7 @@ def _titles(files: _Files) -> tuple[Columns, IdSet]:
     all_votes, all_ratings = (np.pad(rated[name], (0, 1)) for name in ("votes", "ratings"))
     bits = cache(lambda cell: genre_bits(cell.split(",")))
 
-    def basics(rows: Rows) -> Columns:
+    def basics(rows: Block) -> Columns:
         places = lookup(rated["ids"], rows.ids)
         votes, feature = all_votes[places], rows.among("titleType", *FEATURES)
         film = feature | rows.among("titleType", *OTHER_FILMS)
@@ -119,7 +119,7 @@ def _titles(files: _Files) -> tuple[Columns, IdSet]:
             "titles": titles,
             "original_titles": np.where(originals == titles, "", originals),
             "kinds": kinds.astype(np.uint8),
-            "years": rows.numbers("startYear").clip(max=LAST_YEAR),
+            "years": rows.numbers("startYear").clip(max=LARGEST_YEAR),
             "runtimes": rows.numbers("runtimeMinutes"),
             "genres": np.array([*map(bits, genres)], np.uint32),
             "votes": votes[kept],
@@ -136,22 +136,22 @@ def _titles(files: _Files) -> tuple[Columns, IdSet]:
 def _people(files: _Files, imdb_ids: Array) -> list[Terms]:
     """The directors, writers and leading actors of these titles."""
 
-    def credits(rows: Rows, column: str, billing: Array) -> Array:
+    def credits(rows: Block, column: str, billing: Array) -> Array:
         at, people = rows.people(column)
         return np.column_stack([lookup(imdb_ids, rows.ids)[at], billing[at], people])
 
-    def crew(rows: Rows) -> Columns:
+    def crew(rows: Block) -> Columns:
         unbilled = np.zeros(len(rows.ids), np.int32)
         return {
             job: _leading(credits(rows, job, unbilled), most)
             for job, most in (("directors", MOST_DIRECTORS), ("writers", MOST_WRITERS))
         }
 
-    def cast(rows: Rows) -> Columns:
+    def cast(rows: Block) -> Columns:
         rows.keep(rows.among("category", "actor", "actress"))
         return {"actors": _leading(credits(rows, "nconst", rows.numbers("ordering")), MOST_ACTORS)}
 
-    def names(rows: Rows) -> Columns:
+    def names(rows: Block) -> Columns:
         return {"ids": rows.ids, "names": rows.texts("primaryName")}
 
     listed = files.read(CREW, crew, imdb_ids) | files.read(PRINCIPALS, cast, imdb_ids)
@@ -172,9 +172,8 @@ def _people(files: _Files, imdb_ids: Array) -> list[Terms]:
         starts = np.searchsorted(credited[kept, 0], np.arange(len(imdb_ids) + 1))
         columns = (np.cumsum(places >= 0, dtype=np.int32) - 1)[which[kept]]
         found = Texts.of(people["names"][places[places >= 0]])
-        return Terms(
-            SparseRows(starts, columns, np.ones(len(columns), np.uint8), len(found)), found
-        )
+        weights = np.ones(len(columns), np.uint8)
+        return Terms(SparseRows(starts, columns, weights, len(found)), found)
 
     return [named(file, credited) for file, credited in jobs]
 

@@ -56,9 +56,9 @@ def join(listing: Listing, imdb: Imdb, omdb: list[Facts]) -> Catalog:
         imdb_ratings=_at(imdb.ratings, rows).astype(np.float32),
         runtimes=_first(films.from_omdb("minutes", np.int32), _at(imdb.runtimes, rows)),
         original_titles=Texts.of(_at(imdb.original_titles, rows)),
-        directors=films.people("directors", _credits(imdb.directors, rows)),
-        writers=_credits(imdb.writers, ranked),
-        actors=films.people("actors", _credits(imdb.actors, ranked)),
+        directors=films.people("directors", _terms_at(imdb.directors, rows)),
+        writers=_terms_at(imdb.writers, ranked),
+        actors=films.people("actors", _terms_at(imdb.actors, ranked)),
         keywords=films.terms("keywords"),
         omdb_genres=films.terms("genres"),
         languages=films.terms("languages"),
@@ -129,7 +129,7 @@ class _Films:
         return _at(np.array([getattr(film, fact) for film in self.omdb], dtype), self.in_omdb)
 
     def terms(self, fact: str) -> Terms:
-        return _credits(Terms.of(getattr(film, fact) for film in self.omdb), self.in_omdb)
+        return _terms_at(Terms.of(getattr(film, fact) for film in self.omdb), self.in_omdb)
 
     def genres(self) -> tuple[tuple[str, ...], Array]:
         """The listing's genres, which stand wherever it gives some, then those that it lacks."""
@@ -167,7 +167,7 @@ class _Films:
         both = Terms(SparseRows(starts, columns, columns, len(names)), Texts.of(names))
         chosen = np.arange(len(old))
         chosen[films] = len(old) + np.arange(len(films))
-        return _credits(both, chosen)
+        return _terms_at(both, chosen)
 
 
 def _at(values: Array | Texts, rows: Array) -> Array:
@@ -186,7 +186,7 @@ def _first(*choices: Array) -> Array:
     return best
 
 
-def _credits(terms: Terms, rows: Array) -> Terms:
+def _terms_at(terms: Terms, rows: Array) -> Terms:
     """These rows, of which -1 is empty, with only the names that they use."""
     old = terms.rows
     taken = old.padded(len(old) + 1).take(rows % (len(old) + 1))

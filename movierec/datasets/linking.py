@@ -37,9 +37,8 @@ def link_listing(listing: Listing, imdb: Imdb) -> tuple[Array, Array]:
     of_twin = np.full(len(listing), -1)
     np.maximum.at(of_twin, listing.originals, rows)
     unknown = (of_twin[listing.originals] < 0) & ~imdb.not_films.holds(listing.imdb_ids)
-    lost = np.flatnonzero(
-        unknown & (listing.originals == np.arange(len(listing))) & imdb.votes.any()
-    )
+    is_original = listing.originals == np.arange(len(listing))
+    lost = np.flatnonzero(unknown & is_original & imdb.votes.any())
     sought = [
         _Sought(parse_title(listing.listed_titles[at]), listing.genres_of(at), listing.imdb_ids[at])
         for at in lost.tolist()

@@ -10,7 +10,7 @@ from movierec.arrays import Array, Texts
 from movierec.catalog.films import IdSet, Kind, Terms
 from movierec.home import Home
 from movierec.storage import mapped
-from movierec.storage.records import Fields, Format
+from movierec.storage.records import Fields, StoredFormat
 
 # IMDb's genres, in MovieLens's words. The store has a bit for each, so add only at the end.
 GENRES = (
@@ -115,8 +115,8 @@ def _omdb_from_1(old: Fields) -> Fields:
 
 
 REMEDY = "delete it and run `ingest(imdb=PATH)` again"
-OMDB = Format("OMDb store", 2, Omdb, REMEDY, (_omdb_from_1,))
-IMDB = Format("IMDb store", 2, Imdb, REMEDY, (_imdb_from_1,))
+OMDB = StoredFormat("OMDb store", 2, Omdb, REMEDY, (_omdb_from_1,))
+IMDB = StoredFormat("IMDb store", 2, Imdb, REMEDY, (_imdb_from_1,))
 
 
 def stored_omdb(home: Home) -> Omdb:

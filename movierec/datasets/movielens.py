@@ -111,9 +111,8 @@ def _tags(source: Source | None, movie_ids: "pd.Index[int]", tally: Tally) -> Ta
         "skipped: the tag is blank": (names == "")[tags],
     }
     kept = tally.sift("tags.csv", faults)
-    return Tags(
-        users[kept], films[kept].astype(np.int32), tags[kept].astype(np.int32), Texts.of(names)
-    )
+    films, tags = films[kept].astype(np.int32), tags[kept].astype(np.int32)
+    return Tags(users[kept], films, tags, Texts.of(names))
 
 
 def _genome(
@@ -125,9 +124,8 @@ def _genome(
     source = files.get("genome-scores.csv")
     if source is None:
         return Genome(np.empty(0, np.intp), np.empty((0, 0), np.uint8), Texts.of([]))
-    names = _by_id(
-        GENOME_TAGS.read(files.get("genome-tags.csv")), "tagid", "genome-tags.csv", tally
-    )
+    table = GENOME_TAGS.read(files.get("genome-tags.csv"))
+    names = _by_id(table, "tagid", "genome-tags.csv", tally)
     if len(names) > MAX_GENOME_TAGS:
         raise MovierecError(f"genome-tags.csv is over the limit of {MAX_GENOME_TAGS:,} tags.")
     relevance = np.zeros((len(movie_ids), len(names)), np.uint8)
@@ -153,10 +151,8 @@ def _ratings(
     users, films, stars, times = (np.concatenate(column) for column in zip(*parts, strict=True))
     del parts
     if not len(users):
-        faults = "".join(
-            f" Rows were {fault}." for file, fault in [*tally] if file == "ratings.csv"
-        )
-        raise MovierecError(f"{source} has no usable rating.{faults}")
+        faults = [f"Rows were {fault}." for file, fault in [*tally] if file == "ratings.csv"]
+        raise MovierecError(" ".join([f"{source} has no usable rating.", *faults]))
     # The low end of a scale of ten or a hundred would pass for stars, and all be wrong.
     if tally["ratings.csv", OFF_SCALE] > len(users):
         raise MovierecError(f"Most ratings in {source} are not from 0.5 to 5. Rescale them.")

@@ -123,9 +123,8 @@ def texts(column: pd.Series, form: Literal["NFC", "NFKC"] = "NFC") -> "pd.Series
 def _has_dotted_thousands(sample: str, separator: str) -> bool:
     """Whether 1.000 may be a thousand, which pandas would read as one."""
     continental = separator != "," or DECIMAL_COMMA.search(sample)
-    return bool(
-        continental and DOTTED_THOUSANDS.search(sample) and not THREE_DECIMALS.search(sample)
-    )
+    dotted = continental and DOTTED_THOUSANDS.search(sample)
+    return bool(dotted and not THREE_DECIMALS.search(sample))
 
 
 def _refuse_surplus(chunk: pd.DataFrame, source: Source) -> None:

@@ -38,8 +38,8 @@ class DamagedError(MovierecError):
         self.path = path
 
 
-class Rows:
-    """The sound rows of some whole lines."""
+class Block:
+    """Some whole lines of a file, as the rows that are sound."""
 
     def __init__(self, lines: bytes, header: list[str]) -> None:
         self.header = header
@@ -105,7 +105,7 @@ class Rows:
 def read_tsv(
     path: Path,
     columns: tuple[str, ...],
-    parse: Callable[[Rows], Part],
+    parse: Callable[[Block], Part],
     wanted: Array | None,
     tally: Tally,
     progress: Progress,
@@ -113,7 +113,7 @@ def read_tsv(
     """What `parse` makes of each block of the rows whose ids are in `wanted`, which is sorted."""
 
     def work(lines: bytes) -> tuple[dict[str, Array], Part]:
-        rows = Rows(lines if wanted is None else _chosen(lines, wanted), header)
+        rows = Block(lines if wanted is None else _chosen(lines, wanted), header)
         return rows.faults, parse(rows)
 
     with (

@@ -1,1 +1,1 @@
-"""Splits, metrics and baselines."""
+"""Testing on held-out people, and figures that describe data."""

@@ -25,10 +25,8 @@ class TunedEase:
 
     def __init__(self, dataset: Dataset, catalog: Catalog) -> None:
         stars, counts = dataset.ratings.stars, dataset.listing.counts
-        self._catalog, self._films = (
-            catalog,
-            np.sort(top_k(counts, min(EASE_FILMS, int(np.sum(counts > 1))))),
-        )
+        self._catalog = catalog
+        self._films = np.sort(top_k(counts, min(EASE_FILMS, int(np.sum(counts > 1)))))
         grams = {
             least: gram_matrix(stars.with_values(stars.values >= least).as_scipy()[:, self._films])
             for least in THRESHOLDS
@@ -46,9 +44,7 @@ class TunedEase:
 
         def ask(least: float, weights: Array) -> list[Answer]:
             scores = (shown >= least).astype(np.float32) @ weights + self._tie_break
-            best = (
-                films[top_k(row[films], TOP)] for row, films in zip(scores, allowed, strict=True)
-            )
+            best = (own[top_k(row[own], TOP)] for row, own in zip(scores, allowed, strict=True))
             return [Answer(self._films[films], None) for films in best]
 
         tried = (ask(*setting) for setting in self._settings)

@@ -33,29 +33,29 @@ class Summary(Struct, frozen=True):
     notes: Sequence[str] = ()
 
 
-def describe_data(dataset: Dataset, details: Catalog) -> Summary:
-    catalog, stars = dataset.listing, dataset.ratings.stars
-    ratings, people, rated = len(stars.values), len(stars), np.flatnonzero(catalog.counts)
+def describe_data(dataset: Dataset, catalog: Catalog) -> Summary:
+    listing, stars = dataset.listing, dataset.ratings.stars
+    ratings, people, rated = len(stars.values), len(stars), np.flatnonzero(listing.counts)
     spread = _spread(stars.values)
     filled = ratings / (people * len(rated))
     averages = bayesian_average(stars)
-    genre_ratings = catalog.counts @ catalog.genres
+    genre_ratings = listing.counts @ listing.genres
     genres = top_k(genre_ratings)
     # Of all that IMDb lists, the most prolific directors are nobody that the data set has heard of.
-    described = (np.arange(len(details)) < details.covered) | (details.omdb_genres.rows.sizes > 0)
-    directed = details.directors.rows.total(described).astype(int)
+    described = (np.arange(len(catalog)) < catalog.covered) | (catalog.omdb_genres.rows.sizes > 0)
+    directed = catalog.directors.rows.total(described).astype(int)
     directors = top_k(directed, SHOWN)
 
     def ranking(heading: str, sign: int) -> Chart:
         films = rated[top_k(sign * averages[rated], SHOWN)]
         return _film_chart(
-            heading, catalog, films, bayesian_average=averages[films], ratings=catalog.counts[films]
+            heading, listing, films, bayesian_average=averages[films], ratings=listing.counts[films]
         )
 
     figures: dict[str, float | None] = {
         "ratings": ratings,
         "people": people,
-        "films": len(catalog),
+        "films": len(listing),
         "rated_films": len(rated),
         "tags": len(dataset.tags.films),
         "genome_films": len(dataset.genome.films),
@@ -70,15 +70,15 @@ def describe_data(dataset: Dataset, details: Catalog) -> Summary:
         "distribution": _chart("Ratings", stars=HALF_STARS, ratings=spread),
         "genres": _chart(
             "Most-rated genres",
-            genre=[catalog.genre_names[genre] for genre in genres],
+            genre=[listing.genre_names[genre] for genre in genres],
             ratings=genre_ratings[genres],
-            mean_rating=((stars.total() @ catalog.genres) / genre_ratings.clip(1))[genres],
+            mean_rating=((stars.total() @ listing.genres) / genre_ratings.clip(1))[genres],
         ),
         "best": ranking("Best films", 1),
         "worst": ranking("Worst films", -1),
         "directors": _chart(
             "Commonest directors",
-            director=[details.directors.names[director] for director in directors],
+            director=[catalog.directors.names[director] for director in directors],
             films=directed[directors],
         ),
     }
@@ -94,9 +94,8 @@ def describe_taste(history: History, catalog: Catalog, crowd: SparseRows) -> Sum
     gaps = np.where(compared, stars - usual, 0)
     made = catalog.years[films] // 10 * 10
     decades = {f"{decade}s": made == decade for decade in np.unique(made[made > 0])}
-    genres = sorted(
-        zip(catalog.genre_names, catalog.genres[films].T, strict=True), key=lambda g: -g[1].sum()
-    )
+    having = catalog.genres[films]
+    genres = {catalog.genre_names[genre]: having[:, genre] for genre in top_k(having.sum(axis=0))}
 
     def grouped(heading: str, label: str, groups: dict[str, Array]) -> Chart:
         rows: list[dict[str, object]] = [
@@ -122,7 +121,7 @@ def describe_taste(history: History, catalog: Catalog, crowd: SparseRows) -> Sum
         "distribution": _chart(
             "Your ratings", stars=HALF_STARS, ratings=_spread(stars[history.rated])
         ),
-        "genres": grouped("Your genres", "genre", dict(genres)),
+        "genres": grouped("Your genres", "genre", genres),
         "decades": grouped("Your decades", "decade", decades),
         "above_crowd": furthest("Liked more than by the crowd", 1),
         "below_crowd": furthest("Liked less than by the crowd", -1),
@@ -185,18 +184,17 @@ def _chart(heading: str, **columns: Array | Sequence[object]) -> Chart:
         else values
         for values in columns.values()
     ]
-    return Chart(
-        heading, [dict(zip(columns, row, strict=True)) for row in zip(*plain, strict=True)]
-    )
+    rows = zip(*plain, strict=True)
+    return Chart(heading, [dict(zip(columns, row, strict=True)) for row in rows])
 
 
-def _film_chart(heading: str, catalog: Listing, films: Array, **columns: Array) -> Chart:
+def _film_chart(heading: str, listing: Listing, films: Array, **columns: Array) -> Chart:
     """Its bars are in stars, on one scale for every such chart."""
     chart = _chart(
         heading,
-        title=[catalog.titles[film] for film in films],
+        title=[listing.titles[film] for film in films],
         **columns,
-        year=[year or None for year in catalog.years[films].tolist()],
-        movie_id=[its or None for its in catalog.movie_ids[films].tolist()],
+        year=[year or None for year in listing.years[films].tolist()],
+        movie_id=[its or None for its in listing.movie_ids[films].tolist()],
     )
     return Chart(heading, chart.rows, HIGHEST)

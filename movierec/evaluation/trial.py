@@ -66,14 +66,14 @@ def unseen(catalog: Catalog, split: Split) -> Array:
     films = np.arange(catalog.known)
     originals = catalog.originals[films]
     offerable = catalog.offerable(films, (split.year or LAST_YEAR) - 1) & (originals == films)
-    return np.asarray(
-        offerable & ~np.isin(originals, catalog.originals[split.shown.films], kind="table")
-    )
+    seen = np.isin(originals, catalog.originals[split.shown.films], kind="table")
+    return np.asarray(offerable & ~seen)
 
 
 def ask_model(scorer: Scorer, method: Method, splits: list[Split]) -> list[Answer]:
     """Each method gives its own stars. The RBM has none, and takes the blend's."""
     catalog, answers = scorer.catalog, []
+    pool, estimate = np.arange(catalog.known), OWN_STARS.get(method, "predicted_rating")
     for _, same_year in groupby(splits, lambda split: split.year):
         some = list(same_year)
         # Without a date, the question is asked in the year after the ratings end.
@@ -81,14 +81,10 @@ def ask_model(scorer: Scorer, method: Method, splits: list[Split]) -> list[Answe
         for run in batches([split.shown for split in some], catalog.known):
             shown = [split.shown for split in some[run]]
             allowed = np.array([unseen(catalog, split) for split in some[run]])
-            lists = Lists(
-                scorer, shown, np.arange(catalog.known), allowed, Ordering(method, year=year)
-            )
+            lists = Lists(scorer, shown, pool, allowed, Ordering(method, year=year))
             for person, split in enumerate(some[run]):
                 films = predicted(split).films
-                stars = getattr(
-                    lists.estimates(person, films), OWN_STARS.get(method, "predicted_rating")
-                )
+                stars = getattr(lists.estimates(person, films), estimate)
                 if method is Method.POPULAR:
                     stars = averages(scorer)[films]
                 answers.append(Answer(lists.ranked(person, TOP), stars))

@@ -141,9 +141,8 @@ def overlap(
     askers, places = np.divmod(theirs.owners[entries], asked.shape[1])
     if len(asked) == 1:
         askers = np.arange(batch_size)[:, None]
-    products = (
-        totals[askers, columns.searchsorted(theirs.columns[entries])] * theirs.values[entries]
-    )
+    slots = columns.searchsorted(theirs.columns[entries])
+    products = totals[askers, slots] * theirs.values[entries]
     np.add.at(shared.reshape(-1), (askers * asked.shape[1] + places).ravel(), products.ravel())
     return shared
 

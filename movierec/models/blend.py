@@ -45,9 +45,8 @@ def score(scores: BaseScores, method: Method, pool: Array, allowed: Array) -> Ar
         case Method.CONTENT:
             # Resemblance alone would favour obscure films that nobody vouches for.
             known = np.exp(scores.base.stats.popularity / 2)
-            return np.asarray(
-                everything.collaborative(scores.linked("content", "liked") * known) + tie_break
-            )
+            resemblance = scores.linked("content", "liked")
+            return np.asarray(everything.collaborative(resemblance * known) + tie_break)
         case Method.POPULAR:
             stats = scores.base.stats
             likes = everything.collaborative(stats.likes + stats.averages / 10) + tie_break

@@ -63,15 +63,12 @@ def describe(catalog: Catalog) -> Descriptors:
     )
 
 
-def profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
+def film_profiles(catalog: Catalog, descriptors: Descriptors, films: Array) -> Array:
     """A row for each film: what kind it is, how big, good and long it is, and who made it."""
     ratings = np.where(catalog.votes[films], descriptors.ratings[films] - 7, 0)
     runtimes = np.where(catalog.runtimes[films], catalog.runtimes[films].clip(60, 200), 100)
-    numbers = (
-        descriptors.relative_votes[films].clip(min=-7) / 3,
-        ratings / 2,
-        np.log(runtimes / 100),
-    )
+    votes = descriptors.relative_votes[films].clip(min=-7)
+    numbers = votes / 3, ratings / 2, np.log(runtimes / 100)
     parts = catalog.genres[films], np.stack(numbers, axis=-1), descriptors.circles.take(films)
     return np.concatenate(parts, axis=-1, dtype=np.float32)
 

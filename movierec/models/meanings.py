@@ -40,20 +40,19 @@ def build_meanings(scorer: Scorer, encoder: Encoder, progress: Progress) -> Mean
     catalog, known = scorer.catalog, np.arange(scorer.catalog.known)
     labels = _labels(scorer)
     names = labels.names.tolist()
-    texts = [texts[film] for texts in (catalog.titles, catalog.plots) for film in range(len(known))]
+    texts = [each[film] for each in (catalog.titles, catalog.plots) for film in range(len(known))]
     encoder.keep([*names, *texts], progress)
     label_vectors = Vectors.of(encoder.encode(names), STEP)
-    tagged = np.append(
-        labels.rows.dot(np.arange(len(names)) >= len(catalog.genre_names)) > 0, False
-    )
+    is_tag = np.arange(len(names)) >= len(catalog.genre_names)
+    tagged = np.append(labels.rows.dot(is_tag) > 0, False)
     # The films' vectors and the slopes are filled in below.
     index = Meanings(label_vectors, labels, label_vectors, tagged, known, *_credits(scorer))
 
-    width = facts_of(scorer, known[:1]).shape[1]
+    width = audience_and_genres(scorer, known[:1]).shape[1]
     square, products = np.eye(width), np.zeros((width, encoder.width))
     parts = [known[block] for block in blocks(len(known), FILMS_AT_ONCE)]
     for films in parts:
-        said, facts = _said(scorer, encoder, index, films), facts_of(scorer, films)
+        said, facts = _said(scorer, encoder, index, films), audience_and_genres(scorer, films)
         weights = np.linalg.norm(said, axis=1)
         square += facts.T * weights @ facts
         products += facts.T @ said
@@ -66,7 +65,10 @@ def meanings_of(scorer: Scorer, encoder: Encoder, index: Meanings, films: Array)
     """A film of which little is said is taken to be like those with its audience and genres."""
     catalog = scorer.catalog
     genres = scorer.genres(films) @ index.label_vectors.take(np.arange(len(catalog.genre_names)))
-    rows = _said(scorer, encoder, index, films) + GUESS * facts_of(scorer, films) @ index.slopes
+    rows = (
+        _said(scorer, encoder, index, films)
+        + GUESS * audience_and_genres(scorer, films) @ index.slopes
+    )
     rows += GENRES * unit_rows(genres)
     rows += TITLE * encoder.encode([catalog.titles[film] for film in films])
     return unit_rows(rows)
@@ -87,7 +89,7 @@ def _said(scorer: Scorer, encoder: Encoder, index: Meanings, films: Array) -> Ar
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1))
 
 
-def facts_of(scorer: Scorer, films: Array) -> Array:
+def audience_and_genres(scorer: Scorer, films: Array) -> Array:
     parts = scorer.features.embeddings.take(films), scorer.genres(films), np.ones((len(films), 1))
     return np.hstack(parts, dtype=np.float32)
 

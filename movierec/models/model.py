@@ -13,7 +13,7 @@ from movierec.home import STARTER
 from movierec.models.knn import UserKnn
 from movierec.models.rbm import Rbm
 from movierec.storage import archive
-from movierec.storage.records import Fields, Format
+from movierec.storage.records import Fields, StoredFormat
 
 
 class ItemStats(Struct, frozen=True):
@@ -135,8 +135,8 @@ def _from_version_1(old: Fields) -> Fields:
     }
 
 
-MODEL = Format(
+MODEL = StoredFormat(
     "model", 2, Model, "run `train()`, or delete it to use the starter", (_from_version_1,)
 )
-PACKAGED = Format("set of rankers", 1, Packaged, "install movierec again")
+PACKAGED = StoredFormat("set of rankers", 1, Packaged, "install movierec again")
 PACKAGED_PATH = STARTER / "rankers.pkl.xz"

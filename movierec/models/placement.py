@@ -12,8 +12,8 @@ from movierec.models.descriptors import (
     LAST_YEAR,
     Descriptors,
     closeness,
+    film_profiles,
     genome_vectors,
-    profiles,
 )
 from movierec.models.model import Model
 from movierec.models.scorer import ItemFeatures
@@ -51,7 +51,7 @@ def item_features(
     popularity[covered] = stats.popularity_since_release[covered[: catalog.covered]]
     regression, reach = None, np.zeros(size, np.float32)
     if catalog.votes[taught].any() or size > catalog.covered:
-        facts = _Facts(catalog, descriptors, int(descriptors.years[taught].max()))
+        facts = _Regressors(catalog, descriptors, int(descriptors.years[taught].max()))
         regression = _Regression(facts, taught, trust[taught], own[taught])
         expected, reach = _expected(facts, taught, popularity)
         popularity = np.where(covered, popularity, expected)
@@ -70,21 +70,19 @@ def item_features(
 
     known = np.arange(catalog.known)
     watched = np.exp(popularity[known] - popularity.max())
-    described = profiles(catalog, descriptors, known)
+    described = film_profiles(catalog, descriptors, known)
     spread = np.cov(described, rowvar=False, aweights=watched, ddof=0)
     variances = stats.variances.take(np.arange(size), mode="clip")
-    leanings = (
-        base.leanings * np.sqrt((counts - 1).clip(min=0) / (counts + 3))[: catalog.covered, None]
-    )
+    by_facts = ~covered | (catalog.votes[:size] > 0)
+    shrinkage = np.sqrt((counts - 1).clip(min=0) / (counts + 3))
+    leanings = base.leanings * shrinkage[: catalog.covered, None]
     return ItemFeatures(
         covered=covered,
         trust=trust,
         popularity=popularity,
         reach=reach,
         baselines=np.concatenate(baselines),
-        variances=np.where(
-            ~covered | (catalog.votes[:size] > 0), PLACED_VARIANCE * (1 - trust), variances
-        ),
+        variances=np.where(by_facts, PLACED_VARIANCE * (1 - trust), variances),
         embeddings=Vectors.joined(embedded),
         star_features=Vectors.joined(starred),
         leanings=Vectors.of(np.pad(leanings, ((0, 1), (0, 0)))),
@@ -96,7 +94,7 @@ def item_features(
     )
 
 
-class _Facts:
+class _Regressors:
     """The inputs of a regression. The model has nothing to say of the years after its last."""
 
     def __init__(self, catalog: Catalog, descriptors: Descriptors, last_year: int) -> None:
@@ -105,7 +103,7 @@ class _Facts:
     def numbers(self, films: Array) -> Array:
         eras = closeness(self.descriptors.years[films], 6, (1900, max(self.last_year, 1901)))
         votes = self.descriptors.votes[films] / 2 - 5
-        described = profiles(self.catalog, self.descriptors, films)
+        described = film_profiles(self.catalog, self.descriptors, films)
         return np.column_stack([np.ones(len(films)), votes, eras, described]).astype(np.float32)
 
     def terms(self, films: Array) -> Any:
@@ -121,7 +119,7 @@ class _Facts:
 class _Regression:
     """A ridge regression on the numeric facts, and another on people and series for the rest."""
 
-    def __init__(self, facts: _Facts, films: Array, weights: Array, targets: Array) -> None:
+    def __init__(self, facts: _Regressors, films: Array, weights: Array, targets: Array) -> None:
         from scipy.sparse.linalg import LinearOperator, cg
 
         self._facts, numbers, terms = facts, facts.numbers(films), facts.terms(films)
@@ -144,7 +142,7 @@ class _Regression:
         return np.asarray(self._facts.numbers(films) @ self.slopes + effects)
 
 
-def _expected(facts: _Facts, taught: Array, popularity: Array) -> tuple[Array, Array]:
+def _expected(facts: _Regressors, taught: Array, popularity: Array) -> tuple[Array, Array]:
     """How popular each film would be with the data set's people, whose world is not IMDb's.
 
     And how much of a loss in that is owed to the circle of its makers.
@@ -155,9 +153,7 @@ def _expected(facts: _Facts, taught: Array, popularity: Array) -> tuple[Array, A
     films = films if len(films) else taught
     regression = _Regression(facts, films, np.ones(len(films), "f4"), popularity[films, None])
     everything = np.arange(len(popularity))
-    parts = (
-        regression.predict(everything[some]) for some in blocks(len(popularity), FILMS_AT_ONCE)
-    )
+    parts = [regression.predict(everything[run]) for run in blocks(len(everything), FILMS_AT_ONCE)]
     circles = facts.descriptors.circles
     slopes = regression.slopes[len(regression.slopes) - circles.steps.shape[1] :]
-    return np.concatenate([*parts])[:, 0], circles.dot(slopes.T, everything)[0].clip(max=0)
+    return np.concatenate(parts)[:, 0], circles.dot(slopes.T, everything)[0].clip(max=0)

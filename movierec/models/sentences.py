@@ -11,7 +11,7 @@ from xxhash import xxh3_64_intdigest
 from movierec.arrays import Array, Vectors, blocks, lookup, unit_rows
 from movierec.datasets.tally import Progress
 from movierec.parallel import in_parallel
-from movierec.storage.records import Format
+from movierec.storage.records import StoredFormat
 
 MOST_TOKENS, TEXTS_AT_ONCE = 128, 64
 STEP = 1 / 400  # of a vector in bytes: no part of one is much beyond 0.3
@@ -32,7 +32,7 @@ class Embedded(Struct, frozen=True):
     vectors: Vectors
 
 
-SENTENCE_MODEL = Format("sentence model", 1, SentenceModel, "run `ingest(text_model=True)`")
+SENTENCE_MODEL = StoredFormat("sentence model", 1, SentenceModel, "run `ingest(text_model=True)`")
 
 
 class Encoder:

@@ -7,7 +7,7 @@ import numpy as np
 
 from movierec.arrays import Array, unit_rows
 from movierec.models.batch import overlap
-from movierec.models.descriptors import FIRST_YEAR, profiles
+from movierec.models.descriptors import FIRST_YEAR, film_profiles
 from movierec.models.scores import WEIGHTINGS, BaseScores
 
 YEAR_BLUR, YEAR_PRIOR, PROFILE_PRIOR = 1.5, 5, 10
@@ -65,9 +65,8 @@ class Signals:
 def _linked(table: str, weighting: str, of: Signals) -> Array:
     """At length one over a person's unseen films, so that any history is on the same scale."""
     totals = of.scores.linked(table, weighting)
-    return np.asarray(
-        of.collaborative(totals) / np.sqrt(np.vecdot(totals, totals) + 1e-12)[:, None]
-    )
+    lengths = np.sqrt(np.vecdot(totals, totals) + 1e-12)
+    return np.asarray(of.collaborative(totals) / lengths[:, None])
 
 
 def _rbm(of: Signals) -> Array:
@@ -93,7 +92,7 @@ def _genres(weighting: str, of: Signals) -> Array:
 
 def _profile(weighting: str, of: Signals) -> Array:
     """A linear discriminant between the person's films and what everyone watches."""
-    described = partial(profiles, of.catalog, of.descriptors)
+    described = partial(film_profiles, of.catalog, of.descriptors)
     usual, weights = of.features.usual_profile, of.scores.weights(weighting)
     leaning = of.batch.sum_rows(weights, described(of.batch.films) - usual)
     leaning /= of.batch.total(weights) + PROFILE_PRIOR
@@ -108,10 +107,8 @@ def _shared(kind: str, weighting: str, of: Signals) -> Array:
 
 def _devotion(of: Signals) -> Array:
     """The share of the person's likes that are by the film's director."""
-    return np.asarray(
-        np.sinh(_shared("directors", "liked", of))
-        / (of.batch.total(of.batch.preference) + PROFILE_PRIOR)
-    )
+    directed = np.sinh(_shared("directors", "liked", of))
+    return np.asarray(directed / (of.batch.total(of.batch.preference) + PROFILE_PRIOR))
 
 
 def _year_affinity(weighting: str, of: Signals) -> Array:
@@ -140,23 +137,19 @@ def _years_after(quantile: float, of: Signals) -> Array:
 
 def _new_release_share(of: Signals) -> Array:
     """Of what the person watched lately, how much was new at the time."""
-    batch = of.batch
-    when = np.where(
-        batch.dated, 1970 + batch.times / SECONDS_A_YEAR, of.scores.year - NEW_YEARS - 1
-    )
+    batch, long_ago = of.batch, of.scores.year - NEW_YEARS - 1
+    when = np.where(batch.dated, 1970 + batch.times / SECONDS_A_YEAR, long_ago)
     weights = np.where(batch.dated, batch.recency(100), 1)
     new = when - of.descriptors.years[batch.films] < NEW_YEARS
-    return np.asarray(
-        (batch.total(weights * new) + 2 * USUAL_NEW_SHARE) / (batch.total(weights) + 2)
-    )
+    watched_new = batch.total(weights * new) + 2 * USUAL_NEW_SHARE
+    return np.asarray(watched_new / (batch.total(weights) + 2))
 
 
 def _stars(of: Signals) -> Array:
     """Predicted, less the person's generosity."""
     rows = np.broadcast_to(of.films, (of.batch.size, of.films.shape[1]))
-    return np.asarray(
-        np.array([*map(of.scores.stars.predict, range(len(rows)), rows)]) - of.scores.generosity
-    )
+    stars = [of.scores.stars.predict(person, films) for person, films in enumerate(rows)]
+    return np.asarray(np.array(stars) - of.scores.generosity)
 
 
 def _above_usual(of: Signals) -> Array:

@@ -59,9 +59,8 @@ class Identifier:
         )
         for row in np.flatnonzero(open_rows & others):
             # Without IMDb's files, the catalogue would offer the series that MovieLens lists.
-            matches[row] = Match(
-                candidates=(int(films[row]),) * int(films[row] >= 0), not_a_film=True
-            )
+            listed = (int(films[row]),) if films[row] >= 0 else ()
+            matches[row] = Match(candidates=listed, not_a_film=True)
             films[row] = -1
         rows = np.flatnonzero(open_rows & ~others & (films < 0))
         rows = rows[entries.titles[rows].astype(bool)]
@@ -84,9 +83,8 @@ class Identifier:
         """Those of these rows whose title clearly names something else than the id does."""
         titled, trusted = rows[entries.titles[rows].astype(bool)], site == "IMDb"
         if trusted:
-            titled = titled[
-                abs(entries.years[titled] - self.matcher.catalog.years[films[titled]]) > 2
-            ]
+            years_apart = abs(entries.years[titled] - self.matcher.catalog.years[films[titled]])
+            titled = titled[years_apart > 2]
         pairs = list(zip(entries.titles[titled].tolist(), films[titled].tolist(), strict=True))
         fits = {pair: self.matcher.fits(*pair) for pair in set(pairs)}
         unlike = titled[[not fits[pair] for pair in pairs]]
@@ -109,9 +107,8 @@ class Identifier:
             raise MovierecError(f"{path} needs the headings title, year and movie_id.")
         entries, catalog = read_names(table), self.matcher.catalog
         linked = table.parsed(ids[0], cells.linked_imdb_id, int)
-        films = catalog.find(
-            np.where((linked > 0) | (entries.movie_ids == 0), -1, entries.movie_ids)
-        )
+        movie_ids = np.where((linked > 0) | (entries.movie_ids == 0), -1, entries.movie_ids)
+        films = catalog.find(movie_ids)
         by_imdb = self.matcher.by_imdb(np.where(linked > 0, linked, entries.imdb_ids))
         films = np.where(films >= 0, films, by_imdb)
         given = table.first(bool, movie_id=cells.is_filled, imdb_id=cells.is_filled)

@@ -19,7 +19,7 @@ LEAST_MINUTES = 15  # of all the plays of a title
 THUMBS = {1.0: "1.5", 2.0: "4", 3.0: "5"}
 NOT_INTERESTED = "-1"  # in place of stars, where 0 and -2 are no opinion
 
-Record = dict[str, str]
+Event = dict[str, str]
 Profile = str | Callable[[tuple[str, ...]], str] | None  # a name, or a way to ask for one
 
 
@@ -48,7 +48,7 @@ def one_profile(tables: list[Table], profile: Profile, warnings: list[str]) -> l
     return [rewritten(table) if table.name in records else table for table in tables]
 
 
-def _records(table: Table) -> list[Record]:
+def _records(table: Table) -> list[Event]:
     keys = [heading_key(heading) for heading in table.headings]
     return [dict(zip(keys, map(str.strip, row), strict=True)) for row in table.rows]
 
@@ -67,7 +67,7 @@ def _spellings(names: set[str], profile: Profile) -> set[str]:
     return fitting
 
 
-def _viewings(records: list[Record]) -> Iterator[Row]:
+def _viewings(records: list[Event]) -> Iterator[Row]:
     plays = [record for record in records if not record.get("supplementalvideotype")]
     minutes: Counter[str] = Counter()
     for play in plays:
@@ -83,7 +83,7 @@ def _viewings(records: list[Record]) -> Iterator[Row]:
             yield play["title"], "", play.get("starttime", "")
 
 
-def _opinions(records: list[Record], table: Table) -> Iterator[Row]:
+def _opinions(records: list[Event], table: Table) -> Iterator[Row]:
     dates = read_dates([record.get("eventutcts", "") for record in records])
     latest = {records[at]["titlename"]: records[at] for at in dates.argsort(kind="stable")}
     for record in filter(lambda record: latest[record["titlename"]] is record, records):

@@ -27,7 +27,7 @@ class Remarks(Struct, frozen=True):
     warnings: list[str]
 
 
-class Ratings(Struct, frozen=True):
+class RatingColumn(Struct, frozen=True):
     """A column of ratings as they were written."""
 
     position: int
@@ -44,10 +44,10 @@ class Ratings(Struct, frozen=True):
         return bool(2 * np.sum(self.bare % 0.5 > 0) >= np.isfinite(self.values).sum())
 
 
-def find_ratings(table: Table, warnings: list[str]) -> Ratings:
+def find_ratings(table: Table, warnings: list[str]) -> RatingColumn:
     """The person's own column. Beside a heading such as "My rating", any other is the crowd's."""
     own = table.positions("own_rating")
-    columns: list[Ratings] = []
+    columns: list[RatingColumn] = []
     for position in own or table.positions("rating"):
         values, tops = table.parsed(position, cells.rating, float).reshape(-1, 2).T
         unread = np.flatnonzero(tops < 0)
@@ -57,7 +57,8 @@ def find_ratings(table: Table, warnings: list[str]) -> Ratings:
             warnings[:] = [f"{table.quote(position, unread)} could not be read as a rating."]
         elif readable and not columns:
             warnings.clear()
-        columns += [Ratings(position, values, tops)] * bool(readable)
+        if readable:
+            columns.append(RatingColumn(position, values, tops))
     votes = table.positions("votes")
     doubtful = votes or len(columns) > 1 or any(each.are_averages for each in columns)
     if columns and doubtful and table.service is TYPED and not own:
@@ -67,7 +68,7 @@ def find_ratings(table: Table, warnings: list[str]) -> Ratings:
             f"{table.name}: took {taken} for your own ratings, rather than a crowd's. "
             'If that is wrong, head yours "My rating" and any other "Average".'
         )
-    none = Ratings(0, np.full(len(table.rows), np.nan), np.zeros(len(table.rows)))
+    none = RatingColumn(0, np.full(len(table.rows), np.nan), np.zeros(len(table.rows)))
     return columns[0] if columns else none
 
 
@@ -158,7 +159,11 @@ def _usual_status(table: Table, told: bool, remarks: Remarks) -> int:
 
 
 def _stars(
-    table: Table, ratings: Ratings, scale: float | None, siblings: Sequence[Table], remarks: Remarks
+    table: Table,
+    ratings: RatingColumn,
+    scale: float | None,
+    siblings: Sequence[Table],
+    remarks: Remarks,
 ) -> Array:
     """`scale` overrides an inferred scale, but not a service's own."""
     top = _given_scale(table, ratings) if table.service.scale or not scale else scale
@@ -175,19 +180,19 @@ def _stars(
     return stars
 
 
-def _given_scale(table: Table, ratings: Ratings) -> float:
+def _given_scale(table: Table, ratings: RatingColumn) -> float:
     headings = table.headings[ratings.position : ratings.position + 1]
     return table.service.scale or sum(map(stated_scale, headings))
 
 
-def _is_programs_out_of_ten(table: Table, ratings: Ratings) -> bool:
+def _is_programs_out_of_ten(table: Table, ratings: RatingColumn) -> bool:
     """A program that writes "userRating" beside the crowd's "rating" has one scale for both."""
     crowd = [table.parsed(at, cells.rating, float)[:, 0] for at in table.positions("rating")]
     written = table.headings[ratings.position].lower().startswith("user")
     return written and not np.any(ratings.bare % 1 > 0) and any(np.any(c > HIGHEST) for c in crowd)
 
 
-def _infer_scale(table: Table, ratings: Ratings, siblings: Sequence[Table]) -> float:
+def _infer_scale(table: Table, ratings: RatingColumn, siblings: Sequence[Table]) -> float:
     """The smallest usual scale that holds the bare numbers, unless cells like 8/10 name one."""
     named = set(ratings.tops[(ratings.tops > 0) & (ratings.tops < PERCENT)].tolist())
     if len(named) == 1 and np.nanmax(ratings.bare) <= max(named):
@@ -202,10 +207,8 @@ def _infer_scale(table: Table, ratings: Ratings, siblings: Sequence[Table]) -> f
         return next((top for top in scales if rating <= top), scales[-1])
 
     highest = np.nanmax(bare)
-    scale, usual = (
-        holding(highest),
-        holding(np.nanquantile(bare, 1 - STRAY_SHARE, method="inverted_cdf")),
-    )
+    scale = holding(highest)
+    usual = holding(np.nanquantile(bare, 1 - STRAY_SHARE, method="inverted_cdf"))
     if (strays := np.flatnonzero(ratings.bare > usual)[:1]).size and usual < scale and usual <= 10:
         raise MovierecError(
             f"{table.quote(ratings.position, strays)} is above {usual:g}, unlike nearly all the "

@@ -88,9 +88,8 @@ def one_history(reading: Reading, catalog: Catalog) -> History:
 def saved_history(matcher: Matcher, home: Home, profile: Profile = None) -> History:
     """The person in the home's ratings folder, which may be empty or missing."""
     folders = [home.ratings] if home.ratings.exists() else []
-    return one_history(
-        Reader(matcher, home.corrections, profile=profile).read(folders), matcher.catalog
-    )
+    reading = Reader(matcher, home.corrections, profile=profile).read(folders)
+    return one_history(reading, matcher.catalog)
 
 
 def history_per_user(reading: Reading, catalog: Catalog) -> dict[str, History]:

@@ -29,8 +29,6 @@ OTHER_FORMATS = {
     "packed with gzip": rb"\x1f\x8b",
 }
 
-Rows = list[Row]
-
 
 class NotAFilmListError(MovierecError):
     """Ends the command for a file that was named, but not for one of many in a folder."""
@@ -38,7 +36,7 @@ class NotAFilmListError(MovierecError):
 
 class Sheet(Struct, frozen=True):
     name: str
-    rows: Rows
+    rows: list[Row]
     unicode: bool = True  # in any other encoding, its accents are a guess
 
 
@@ -62,7 +60,7 @@ def read_sheets(file: File) -> list[Sheet]:
     return [Sheet(name, rows, unicode) for name, rows in sheets.items()]
 
 
-def _csv(text: str) -> Rows:
+def _csv(text: str) -> list[Row]:
     separator = find_separator(text, likeness_to_header)
     lines = io.StringIO(text, newline=None)
     try:
@@ -87,7 +85,7 @@ def _loose_rows(lines: list[str], separator: str) -> Iterator[Row]:
         at += reader.line_num
 
 
-def _json(text: str, name: str) -> dict[str, Rows]:
+def _json(text: str, name: str) -> dict[str, list[Row]]:
     """Lists under keys such as "watchlist" and "shows" are like the sheets of a workbook."""
     try:
         items = msgspec.json.decode(text)
@@ -106,7 +104,7 @@ def _json(text: str, name: str) -> dict[str, Rows]:
     return {its: _records(each, name) for its, each in (lists or {name: [items]}).items()}
 
 
-def _records(items: object, name: str) -> Rows:
+def _records(items: object, name: str) -> list[Row]:
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
         raise NotAFilmListError(f'{name} is not a list like [{{"title": "Heat", "rating": 4}}].')
     check_size(name, rows=len(items))
@@ -130,7 +128,7 @@ def _workbook(file: File) -> Iterator[Sheet]:
     lines = cells = 0
     for sheet in load_workbook(io.BytesIO(file.data), read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()
-        rows: Rows = []
+        rows: list[Row] = []
         for row in sheet.iter_rows():
             lines, cells = lines + 1, cells + len(row)
             check_size(file.name, rows=lines, cells=cells)  # a gap is filled with blanks

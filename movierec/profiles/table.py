@@ -25,7 +25,7 @@ from movierec.profiles.services import (
     heading_key,
     likeness_to_header,
 )
-from movierec.profiles.sheets import NotAFilmListError, Rows, Sheet
+from movierec.profiles.sheets import NotAFilmListError, Sheet
 from movierec.text import TOP_ROWS, Row, find_header
 
 NEEDED = "A film list needs a column headed Title, IMDb ID or movieId, and usually Year and Rating."
@@ -58,8 +58,8 @@ class Table(Struct, frozen=True):
     name: str
     service: Service
     headings: Row
-    rows: Rows  # each as long as `headings`
-    left_out: Rows = []  # titles, notes and totals
+    rows: list[Row]  # each as long as `headings`
+    left_out: list[Row] = []  # titles, notes and totals
 
     def positions(self, field: str) -> list[int]:
         """The columns that hold a field, best first."""
@@ -111,10 +111,9 @@ def find_table(sheet: Sheet) -> Table:
         return _regular(Table(sheet.name, service, header, body))
 
     body, sections, left_out = [], [], []
-    for at, (row, section) in enumerate(
-        _in_sections(rows if header else _stacked(rows), start or 0)
-    ):
-        if section is None or at < (start or 0):
+    rows, start = rows if header else _stacked(rows), start or 0
+    for at, (row, section) in enumerate(_in_sections(rows, start)):
+        if section is None or at < start:
             left_out.append(row)
         elif row[:MOST_COLUMNS] != header:
             body.append(row)
@@ -131,14 +130,14 @@ def find_table(sheet: Sheet) -> Table:
     return _regular(replace(table, headings=[_understood(table, at) for at in range(len(header))]))
 
 
-def _is_title_row(row: Row, rows: Rows) -> bool:
+def _is_title_row(row: Row, rows: list[Row]) -> bool:
     """Whether a lone cell such as "Movies" stands above rows that have several."""
     top = rows[:TOP_ROWS]
     lone = [each for each in top if sum(map(bool, each)) == 1]
     return row in lone and 2 * len(lone) < len(top) and not parse_title(row[0]).year
 
 
-def _stacked(rows: Rows) -> Rows:
+def _stacked(rows: list[Row]) -> list[Row]:
     """Lists that stand side by side, under "Seen" and "To watch", as one under the other."""
     headings = {at: cell for row in rows[:1] for at, cell in enumerate(row) if cell.strip()}
     if not headings or not all(map(cells.phrase, headings.values())) or len(headings) == 1:
@@ -146,7 +145,7 @@ def _stacked(rows: Rows) -> Rows:
     return [[row[at]] for at in headings for row in rows if at < len(row) and row[at].strip()]
 
 
-def _in_sections(rows: Rows, start: int) -> Iterator[tuple[Row, str | None]]:
+def _in_sections(rows: list[Row], start: int) -> Iterator[tuple[Row, str | None]]:
     """Each row, with the status that a heading above it gives; None for a heading itself."""
     section, depth = "", 0
     for at, row in enumerate(rows):
@@ -165,7 +164,7 @@ def _in_sections(rows: Rows, start: int) -> Iterator[tuple[Row, str | None]]:
         yield row, None if said or marked else section
 
 
-def _with_headings(name: str, rows: Rows) -> tuple[Row, Rows]:
+def _with_headings(name: str, rows: list[Row]) -> tuple[Row, list[Row]]:
     """Headings for rows that were typed without, if each column can be only one thing."""
     [(width, _)] = Counter(min(len(row), MOST_COLUMNS) for row in rows[:TOP_ROWS]).most_common(1)
     if width == 1 or rows[0][0].lstrip().startswith(("- ", "* ")):
@@ -200,10 +199,11 @@ def _split_line(line: str) -> Row:
 def _heading(column: list[str]) -> str:
     if len(column) > 5 and column == [str(row + 1) for row in range(len(column))]:
         return "Row number"
-    passes = (
-        name for name, test in TESTS.items() if 2 * sum(map(bool, map(test, column))) > len(column)
-    )
-    return next(passes, "")
+    return next((heading for heading in TESTS if _is_mostly(heading, column)), "")
+
+
+def _is_mostly(heading: str, column: list[str]) -> bool:
+    return 2 * sum(bool(TESTS[heading](cell)) for cell in column) > len(column)
 
 
 def _understood(table: Table, at: int) -> str:
@@ -220,7 +220,7 @@ def _understood(table: Table, at: int) -> str:
         return "Status"
     if Status.WATCHLIST in phrases:
         return "Watchlist"
-    return "Kind" if 2 * sum(map(bool, map(TESTS["Type"], column))) > len(column) else heading
+    return "Kind" if _is_mostly("Type", column) else heading
 
 
 def _regular(table: Table) -> Table:

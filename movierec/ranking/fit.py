@@ -6,7 +6,7 @@ import numpy as np
 
 from movierec.arrays import Array, top_k, unit_rows
 from movierec.errors import enumerated
-from movierec.models.meanings import Meanings, facts_of, meanings_of, words_of
+from movierec.models.meanings import Meanings, audience_and_genres, meanings_of, words_of
 from movierec.models.scorer import Scorer
 from movierec.models.sentences import Encoder, hashes
 from movierec.ranking.likeness import likeness
@@ -32,7 +32,7 @@ ENOUGH_FILMS = 5  # to generalise from
 PLAINLY_ABOUT = 0.3  # of cosine, above the typical film's
 
 
-class Match:
+class _Nearness:
     """How near one text is to each label and each film."""
 
     def __init__(self, text: str, scorer: Scorer, encoder: Encoder, index: Meanings) -> None:
@@ -73,7 +73,7 @@ class Match:
         return np.asarray(best[films])
 
 
-class Fit(Match):
+class Fit(_Nearness):
     """How well films fit what is wanted."""
 
     def __init__(self, text: str, scorer: Scorer, encoder: Encoder, index: Meanings) -> None:
@@ -170,7 +170,7 @@ class Fit(Match):
         return np.asarray(FAME * fame + STARS * scorer.features.baselines[films])
 
 
-class Aversion(Match):
+class Aversion(_Nearness):
     """Which films have something that is not wanted. It errs toward leaving a film out."""
 
     def __init__(self, text: str, scorer: Scorer, encoder: Encoder, index: Meanings) -> None:
@@ -212,13 +212,13 @@ class Aversion(Match):
         having = self._labelled[tagged] | (self._best_label(self._company, tagged) > 0)
         if np.count_nonzero(having) < ENOUGH_FILMS or having.all():
             return np.zeros(len(films), bool)
-        facts = facts_of(self._scorer, tagged)
+        facts = audience_and_genres(self._scorer, tagged)
         direction = facts[having].mean(axis=0) - facts.mean(axis=0)
         nearness = facts @ direction
         order = top_k(nearness)
         gains = np.cumsum(having[order] - SUSPICION)
         least = nearness[order[gains.argmax()]] if gains.max() >= ENOUGH_FILMS else np.inf
-        return np.asarray(facts_of(self._scorer, films) @ direction >= least)
+        return np.asarray(audience_and_genres(self._scorer, films) @ direction >= least)
 
 
 def telling_words(text: str) -> list[str]:

@@ -68,9 +68,8 @@ def links_between(scorer: Scorer, table: str, films: Array, others: Array) -> Ar
 
 def shared_terms(terms: SparseRows, films: Array, others: Array) -> Array:
     """Films × others: the dot products of their rows."""
-    return overlap(
-        terms, films, np.arange(len(films)), np.ones(len(films)), len(films), others[None]
-    )
+    size = len(films)
+    return overlap(terms, films, np.arange(size), np.ones(size), size, others[None])
 
 
 def shared_names(scorer: Scorer, kind: str, film: int, other: int) -> list[str]:
@@ -89,6 +88,5 @@ def _confidence(scorer: Scorer, films: Array) -> Array:
 
 
 def _nearness(values: Array, films: Array, others: Array, width: float) -> Array:
-    return np.asarray(
-        np.exp(np.abs(values[films, None] - values[others], dtype=np.float32) / -width)
-    )
+    apart = np.abs(values[films, None] - values[others], dtype=np.float32)
+    return np.asarray(np.exp(apart / -width))

@@ -48,7 +48,7 @@ class Estimates(NamedTuple):
     rbm_score: Array
 
 
-class Influence(NamedTuple):
+class Contribution(NamedTuple):
     film: int
     rating: float
     stars_added: float
@@ -111,7 +111,7 @@ class Lists:
         """A reason for each film shown to each of the first people."""
         return reasons(self._base, self.ordering.method, shown)
 
-    def influences(self, person: int, film: int, sign: int) -> list[Influence]:
+    def influences(self, person: int, film: int, sign: int) -> list[Contribution]:
         """The ratings that moved the predicted stars their own way: high ones up, or low ones down.
 
         Hating a film's opposite raises it too, but that is no reason to give a person.
@@ -127,7 +127,7 @@ class Lists:
             [named] = self.reasons([np.array([film])] * (person + 1))[person]
             strengths[np.isin(history.films, named.films)] = 0
         return [
-            Influence(int(history.films[at]), float(stars[at]), float(added[at]))
+            Contribution(int(history.films[at]), float(stars[at]), float(added[at]))
             for at in top_k(strengths, INFLUENCES)
             if strengths[at] > LEAST_INFLUENCE
         ]
@@ -142,10 +142,8 @@ class Lists:
 
     def _in_vein(self, person: int, scores: Array, allowed: Array) -> Array:
         """Each film that the person asked for has a list of its own, and the lists take turns."""
-        history, ranks = (
-            self.histories[person],
-            _ranks(np.where(allowed, scores, -np.inf), VEIN_DEPTH),
-        )
+        history = self.histories[person]
+        ranks = _ranks(np.where(allowed, scores, -np.inf), VEIN_DEPTH)
         # With nothing else to go by, the blend's own order is little more than fame.
         others = len(history) - len(history.steering)
         appeal = -VEIN_RANK * others / (others + VEIN_EVIDENCE) * np.log(RANK_OFFSET + ranks)

@@ -22,7 +22,6 @@ from movierec.ranking.likeness import (
 # The likeness that a film needs to be named first, and second.
 RELATED = 0.55, 0.88
 WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their makers are unknown
-
 SAME_DIRECTOR = 0.08  # which a film lover accepts as a reason between films of any kind
 FAVOURITE_RATIO = 1.25
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
@@ -81,9 +80,8 @@ def _sources(
             # A second film of the same series adds nothing but length.
             series = scorer.descriptors.series.numbers[sources[own[best]]]
             close[:, 1:] &= (series[:, 1:] < 0) | (series[:, 1:] != series[:, :1])
-            for pick, source in zip(
-                theirs[close.nonzero()[0]], sources[own[best[close]]], strict=True
-            ):
+            picked, because = theirs[close.nonzero()[0]], sources[own[best[close]]]
+            for pick, source in zip(picked, because, strict=True):
                 named.setdefault((person, int(pick)), []).append(int(source))
     return named
 

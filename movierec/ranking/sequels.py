@@ -22,9 +22,8 @@ class SeriesOrder:
     def __init__(self, series: Series, pool: Array) -> None:
         self._numbers = series.numbers[pool]
         members = np.flatnonzero(self._numbers >= 0)
-        self._latest_first = members[
-            np.lexsort((-series.places[pool[members]], self._numbers[members]))
-        ]
+        order = np.lexsort((-series.places[pool[members]], self._numbers[members]))
+        self._latest_first = members[order]
 
     def raised(self, scores: Array, allowed: Array) -> Array:
         """The scores, with each allowed film lifted above those that follow it in its series."""

@@ -21,7 +21,7 @@ from movierec.arrays import Array
 from movierec.errors import MovierecError
 from movierec.storage import records
 from movierec.storage.atomic import replacing
-from movierec.storage.records import Format, Record
+from movierec.storage.records import Record, StoredFormat
 
 ALIGNMENT = 64
 WORD = 8
@@ -30,7 +30,7 @@ LARGE = 16 << 20  # bytes; a smaller file is summed in a few milliseconds
 SETTLED = 2  # seconds; some file systems keep times no finer
 
 
-def save(path: Path, record: Record, form: Format[Record]) -> None:
+def save(path: Path, record: Record, form: StoredFormat[Record]) -> None:
     checksum = xxh3_64()
     with replacing(path) as file:
 
@@ -49,7 +49,7 @@ def save(path: Path, record: Record, form: Format[Record]) -> None:
         file.write(checksum.digest())
 
 
-def load(path: Path, form: Format[Record]) -> Record:
+def load(path: Path, form: StoredFormat[Record]) -> Record:
     """The record, with read-only arrays."""
     with records.reading(path, form), path.open("rb") as file:
         memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -79,7 +79,7 @@ def stamp(path: Path) -> str:
 
 def cached(path: Path, key: str, record: type[Record], build: Callable[[], Record]) -> Record:
     """What `build` returns, kept at `path` until `key` or movierec's code changes."""
-    form = Format(f"cache of {key} by {_code_key()}", 1, record, "delete it")
+    form = StoredFormat(f"cache of {key} by {_code_key()}", 1, record, "delete it")
     with suppress(MovierecError):
         return load(path, form)
     built = build()

@@ -17,7 +17,7 @@ Record = TypeVar("Record", bound=msgspec.Struct)
 Fields = dict[str, Any]
 
 
-class Format(NamedTuple, Generic[Record]):
+class StoredFormat(NamedTuple, Generic[Record]):
     """A kind of stored file. `remedy` tells the user how to replace one that cannot be read."""
 
     name: str
@@ -33,7 +33,9 @@ class _BuiltinsUnpickler(pickle.Unpickler):
         raise pickle.UnpicklingError("it holds more than plain data")
 
 
-def dump(record: Record, form: Format[Record], encode: Callable[[Array], object]) -> list[bytes]:
+def dump(
+    record: Record, form: StoredFormat[Record], encode: Callable[[Array], object]
+) -> list[bytes]:
     """The record's pickle, in parts. `encode` stands a builtin in for each array."""
     plain = msgspec.to_builtins(record, enc_hook=encode, builtin_types=(bytes,))
     parts: list[bytes] = []  # large values arrive as they are, where `dumps` would copy them
@@ -42,7 +44,7 @@ def dump(record: Record, form: Format[Record], encode: Callable[[Array], object]
     return parts
 
 
-def load(file: IO[bytes], form: Format[Record], decode: Callable[[Any], Array]) -> Record:
+def load(file: IO[bytes], form: StoredFormat[Record], decode: Callable[[Any], Array]) -> Record:
     """The inverse of `dump`. It can neither import nor call anything that the file names."""
     stored = _BuiltinsUnpickler(file).load()
     if not isinstance(stored, dict) or stored.get("format") != form.name:
@@ -80,7 +82,7 @@ class _NewerFormatError(Exception):
 
 
 @contextmanager
-def reading(path: Path, form: Format[Record]) -> Iterator[None]:
+def reading(path: Path, form: StoredFormat[Record]) -> Iterator[None]:
     """Turn every way in which a stored file can be wrong into one message with a next step."""
     try:
         yield

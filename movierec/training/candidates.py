@@ -38,11 +38,13 @@ def shortlists(
     """A batch at a time, for splits that are all of one year, or of none."""
     year = splits[0].year or LAST_YEAR
     pool = np.arange(scorer.catalog.known if splits[0].year else scorer.catalog.covered)
+    offerable = scorer.catalog.offerable(pool, year - 1)
 
     def some(job: tuple[slice, np.random.Generator]) -> Shortlists:
-        shown, hidden, _ = zip(*splits[job[0]], strict=True)
+        run, own_rng = job
+        shown, hidden, _ = zip(*splits[run], strict=True)
         scores = BaseScores(scorer, UserBatch.of(shown), year)
-        allowed = np.array([offerable & _some_filter(scorer, pool, job[1]) for _ in shown])
+        allowed = np.array([offerable & _some_filter(scorer, pool, own_rng) for _ in shown])
         for row, history in zip(allowed, shown, strict=True):
             row[history.films] = row[history.unwanted] = False
         films = shortlist(Signals(scores, pool[None]).weighted_sum(recipe.shortlist), allowed)
@@ -51,7 +53,6 @@ def shortlists(
             *(np.take_along_axis(one, films, 1) for one in (dense_stars(hidden, pool), allowed)),
         )
 
-    offerable = scorer.catalog.offerable(pool, year - 1)
     runs = list(batches([split.shown for split in splits], len(pool)))
     return list(in_parallel(some, zip(runs, rng.spawn(len(runs)), strict=True)))
 

@@ -36,9 +36,8 @@ class Ease:
         rows = np.where(shown > 0, preference(shown), 0)
 
         def recall(penalty: float) -> float:
-            scores = rows @ ease_weights(
-                regularised_inverse(gram.copy(), penalty, DROPOUT_ODDS), slice(0, len(gram))
-            )
+            inverse = regularised_inverse(gram.copy(), penalty, DROPOUT_ODDS)
+            scores = rows @ ease_weights(inverse, slice(None))
             best = top_columns(np.where(shown > 0, -np.inf, scores), TRIAL_DEPTH)
             found = np.take_along_axis(liked, best, axis=1).sum(axis=1)
             return float(np.mean(found / liked.sum(axis=1).clip(1, TRIAL_DEPTH)))
@@ -50,9 +49,7 @@ class Ease:
     def links(self, penalty: float, k: int) -> SparseRows:
         """Each film's k largest weights. This uses up the Gram matrix."""
         inverse, core = regularised_inverse(self._gram, penalty, DROPOUT_ODDS), self._core
-        return stored(
-            strongest_links(lambda rows: ease_weights(inverse, rows), core, core, k, self._size)
-        )
+        return stored(strongest_links(partial(ease_weights, inverse), core, core, k, self._size))
 
 
 def gram_matrix(preferences: sparse.csr_array) -> Array:

@@ -74,9 +74,8 @@ def fit_user_knn(
     stars = sample.stars.with_values(sample.stars.values.astype(np.float32))
     knn = UserKnn(k, basis, np.empty(0), stars, half_precision(offsets(stars, stats.baselines)))
     # A neighbour stands for their whole taste, not for what they watched last.
-    people = histories_of(
-        replace(sample, times=np.zeros_like(sample.times)), np.arange(len(sample))
-    )
+    undated = replace(sample, times=np.zeros_like(sample.times))
+    people = histories_of(undated, np.arange(len(sample)))
     positions = in_parallel(
         lambda batch: knn.embed(maker.rows(people[batch])), batches(people, len(stats.core))
     )
@@ -102,9 +101,8 @@ def fit_star_features(knn: UserKnn, stats: ItemStats, content: Content) -> Array
         shrunken = values * ((mass + prior) ** -0.5)[stars.columns]
         # The axes should suit the films that people really ask about.
         asked = stars.with_values(shrunken * (mass**0.25)[stars.columns]).as_scipy().T
-        return np.asarray(
-            stars.with_values(shrunken).as_scipy().T @ principal_axes(asked, dimensions)
-        )
+        axes = principal_axes(asked, dimensions)
+        return np.asarray(stars.with_values(shrunken).as_scipy().T @ axes)
 
     audience, pattern = in_parallel(
         embed, [(weights, AUDIENCE_DIMENSIONS, 1), (weights * residuals, RESIDUAL_DIMENSIONS, 8)]

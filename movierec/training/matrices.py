@@ -37,9 +37,8 @@ def stored(links: sparse.csr_array) -> SparseRows:
     links.data = coarse(links.data)
     links.eliminate_zeros()
     links.sort_indices()
-    return SparseRows(
-        links.indptr.astype(np.int64), links.indices.astype(np.int32), links.data, links.shape[1]
-    )
+    starts, columns = links.indptr.astype(np.int64), links.indices.astype(np.int32)
+    return SparseRows(starts, columns, links.data, links.shape[1])
 
 
 def principal_axes(matrix: sparse.csr_array | Array, dimensions: int) -> Array:

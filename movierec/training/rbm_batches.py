@@ -63,19 +63,16 @@ def fit_rbm(
     # Where rows are hardly repeated, larger batches learn as much in less time.
     size = min(settings.batch_size * (2 if people > most_rows / 2 else 1), people)
     steps = np.ceil(rows / size).astype(int).tolist()
-    decay = (
-        settings.weight_decay * REFERENCE_PEOPLE / np.clip(people, REFERENCE_PEOPLE, AMPLE_PEOPLE)
-    )
-
+    counted = np.clip(people, REFERENCE_PEOPLE, AMPLE_PEOPLE)
+    decay = settings.weight_decay * REFERENCE_PEOPLE / counted
     done = count(1)
 
     def stream(length: int, hiding: bool) -> Iterator[RbmBatch]:
         rounds = [rng.permutation(people) for _ in range(length * size // people + 1)]
         order = np.concatenate(rounds)[: length * size].reshape(length, size)
         jobs = zip(order, rng.spawn(length), strict=True)
-        for batch in in_parallel(
-            lambda job: batches.make(job[0], job[1] if hiding else None), jobs
-        ):
+        made = in_parallel(lambda job: batches.make(job[0], job[1] if hiding else None), jobs)
+        for batch in made:
             progress(next(done) / sum(steps))
             yield batch
 

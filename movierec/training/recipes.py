@@ -56,13 +56,8 @@ RETURNING = Recipe(
     },
     signals=(
         *("age", "newer_than_seen", "years:recent", "new_release_share"),
-        *(
-            "baseline",
-            "imdb_rating",
-            "relative_votes",
-            "expected_popularity",
-            "popularity_above_usual",
-        ),
+        *("baseline", "imdb_rating", "relative_votes"),
+        *("expected_popularity", "popularity_above_usual"),
         *("stars", "profile:liked", "embedding:liked", "embedding:recent", "ease:liked", "trust"),
         *("directors:liked", "directors:centred", "writers:centred", "actors:liked"),
         *("series:liked", "sequel", "history_length", "dated"),

@@ -79,7 +79,5 @@ def word_counts(
 
 def _weighted(counts: sparse.csr_array, names: Array) -> Terms:
     rows = tf_idf(SparseRows.of(counts))
-    narrow = SparseRows(
-        rows.starts, rows.columns.astype(np.int32), half_precision(rows.values), rows.width
-    )
-    return Terms(narrow, Texts.of(names))
+    columns, weights = rows.columns.astype(np.int32), half_precision(rows.values)
+    return Terms(SparseRows(rows.starts, columns, weights, rows.width), Texts.of(names))
