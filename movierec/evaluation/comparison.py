@@ -36,7 +36,9 @@ def compare(
             answers["bayesian"] = ask_stars(scorer.catalog, lambda _: means, splits)
             for baseline in baselines:
                 answers |= baseline(splits)
-            yield list(results(situation, splits, owners, answers, against, scorer))
+            # Not every baseline can answer in every situation.
+            reference = against if against in answers else str(Method.BLEND)
+            yield list(results(situation, splits, owners, answers, reference, scorer))
 
 
 def learned_from(scorer: Scorer, history: History) -> bool:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from movierec.evaluation.comparison import compare
 from movierec.evaluation.metrics import results
 from movierec.evaluation.trial import Answer, hold_out
 from movierec.profiles.history import History
@@ -63,3 +64,18 @@ def test_nothing_of_a_held_out_person_is_left(starter):
     assert rest.listing.counts.sum() == len(whole.ratings.times) - sum(map(len, people))
     assert 0 < len(rest.tags.films) < len(whole.tags.films)
     assert np.isin(rest.tags.user_ids, rest.ratings.user_ids).all()
+
+
+def test_differences_are_from_the_blend_where_the_chosen_baseline_has_no_answer(starter):
+    def undated_only(splits):
+        return {} if splits[0].year else {"svd": [Answer(np.array([0]), None) for _ in splits]}
+
+    year = 365 * 86_400
+    person = history(dict.fromkeys(range(20), 5), [30 * year] * 15 + [33 * year] * 5)
+    found = compare(starter.scorer, [person], "svd", np.random.default_rng(0), [undated_only])
+    assert {rows[0].situation: rows[0].against for rows in found} == {
+        "returning": "blend",
+        "next": "svd",
+        "undated": "svd",
+        "newcomer": "svd",
+    }
