@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from msgspec import Struct
+from xxhash import xxh3_64_intdigest
 
 Array = np.ndarray[Any, np.dtype[Any]]
 BUNDLE = 8
@@ -65,6 +66,11 @@ def coarse(values: Array) -> Array:
     """Weights rounded to within 1%, which no list shows and which makes them compress."""
     mantissas, exponents = np.frexp(np.asarray(values, np.float32))
     return half_precision(np.ldexp(np.round(mantissas * 128) / 128, exponents))
+
+
+def hashes(texts: Iterable[str]) -> Array:
+    """A number for each text, by which it can be looked up in a sorted array."""
+    return np.array([xxh3_64_intdigest(text.encode()) for text in texts], np.uint64)
 
 
 class Texts(Struct, frozen=True):

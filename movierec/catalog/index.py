@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 from xxhash import xxh3_64_intdigest
 
-from movierec.arrays import Array, SparseRows, Texts, lookup, top_k
+from movierec.arrays import Array, SparseRows, Texts, hashes, lookup, top_k
 from movierec.catalog.films import Catalog
 from movierec.catalog.titles import (
     WHOLE,
@@ -61,7 +61,7 @@ class Forms(Struct, frozen=True):
         each = [forms(title) for title in titles]
         return cls(
             np.repeat(np.arange(len(each), dtype=np.int32), [len(found) for found in each]),
-            np.array([xxh3_64_intdigest(form.encode()) for found in each for form in found], "u8"),
+            hashes(form for found in each for form in found),
             np.array([distance for found in each for distance in found.values()], np.int8),
         )
 
@@ -70,8 +70,8 @@ class Forms(Struct, frozen=True):
         """One form of each name from `first` on."""
         given = first + np.flatnonzero(np.fromiter(map(bool, names[first:]), bool))
         spelt = letters([*filter(None, names[first:])])
-        hashes = np.fromiter(map(xxh3_64_intdigest, spelt), np.uint64, len(given))
-        return cls(given.astype(np.int32), hashes, np.full(len(given), WHOLE, np.int8))
+        hashed = np.fromiter(map(xxh3_64_intdigest, spelt), np.uint64, len(given))
+        return cls(given.astype(np.int32), hashed, np.full(len(given), WHOLE, np.int8))
 
     @classmethod
     def joined(cls, *parts: "Forms") -> Self:
@@ -115,9 +115,9 @@ class Shelf(Struct, frozen=True):
     words: Texts
 
     def part(self, start: int, stop: int) -> tuple[Array, list[str]]:
-        first, last = self.words.starts[[start, min(stop, len(self.films))]]
-        words = self.words.utf8[first:last].tobytes().decode().split("\0")[:-1]
-        return self.films[start:stop], words
+        starts = self.words.starts[start : stop + 1]
+        words = Texts(self.words.utf8[starts[0] : starts[-1]], starts - starts[0])
+        return self.films[start:stop], words.tolist()
 
 
 class TitleIndex(Struct, frozen=True):
@@ -141,7 +141,7 @@ class TitleIndex(Struct, frozen=True):
         cheap = Forms.cheap(names, known), Forms.cheap(originals, known)
         found = Forms.joined(Forms.of(titles), *cheap)
         order = np.argsort(found.hashes)
-        hashes, starts = np.unique(found.hashes[order], return_index=True)
+        distinct, starts = np.unique(found.hashes[order], return_index=True)
         starts = np.append(starts, len(order)).astype(np.int32)
         # The first alias is MovieLens's title, where that is not the one shown.
         spellings = [(title.name, *title.aliases[:1]) for title in titles]
@@ -150,7 +150,7 @@ class TitleIndex(Struct, frozen=True):
         by_fame = top_k(fame(catalog, films), FAMOUS)
         by_year = np.argsort(catalog.years[films], kind="stable")
         return cls(
-            hashes,
+            distinct,
             SparseRows(starts, found.titles[order], found.distances[order], len(catalog)),
             IdIndex.of(catalog.imdb_ids, catalog.originals),
             IdIndex.of(catalog.tmdb_ids, catalog.originals),

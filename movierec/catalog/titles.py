@@ -175,15 +175,15 @@ def _parts(pieces: list[str]) -> Iterator[tuple[str, int]]:
 def known_aliases() -> dict[int, list[str]]:
     """Other names, by IMDb id."""
     aliases = defaultdict(list)
-    for imdb_id, _, title in _rows():
+    for imdb_id, _, title in _alias_rows():
         aliases[int(imdb_id)].append(title)
     return dict(aliases)
 
 
 def release_titles() -> dict[int, str]:
     """The real names of films that MovieLens lists under a working title, by IMDb id."""
-    return {int(imdb_id): title for imdb_id, kind, title in _rows() if kind == "release"}
+    return {int(imdb_id): title for imdb_id, kind, title in _alias_rows() if kind == "release"}
 
 
-def _rows() -> list[list[str]]:
+def _alias_rows() -> list[list[str]]:
     return list(csv.reader(ALIASES.read_text("utf-8").splitlines()))[1:]

@@ -10,12 +10,12 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from movierec.arrays import Array, SparseRows, Texts, Vectors, blocks, top_k, unit_rows
+from movierec.arrays import Array, SparseRows, Texts, Vectors, blocks, hashes, top_k, unit_rows
 from movierec.catalog.films import Terms
 from movierec.datasets.tally import Progress
 from movierec.models.descriptors import tf_idf
 from movierec.models.scorer import Scorer
-from movierec.models.sentences import STEP, Encoder, hashes
+from movierec.models.sentences import STEP, Encoder
 
 MOST_TAGS, ENOUGH_TAGS = 20_000, 4
 RELEVANT = 150  # of 255, in the genome

@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 from msgspec import Struct
-from xxhash import xxh3_64_intdigest
 
-from movierec.arrays import Array, Vectors, blocks, lookup, unit_rows
+from movierec.arrays import Array, Vectors, blocks, hashes, lookup, unit_rows
 from movierec.datasets.tally import Progress
 from movierec.parallel import in_parallel
 from movierec.storage.records import StoredFormat
@@ -76,10 +75,6 @@ class Encoder:
         return unit_rows(np.einsum("btw,bt->bw", tokens, mask.astype(np.float32)))
 
 
-def hashes(texts: Sequence[str]) -> Array:
-    return np.array([xxh3_64_intdigest(text.encode()) for text in texts], np.uint64)
-
-
 def _session(network: bytes) -> Any:
     """ONNX Runtime reports its use to Microsoft, unless it starts with this variable set."""
     before = os.environ.get(NO_TELEMETRY)
@@ -93,5 +88,7 @@ def _session(network: bytes) -> Any:
         options.intra_op_num_threads = 1  # threads of its own would not survive a fork
         return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
     finally:
-        del os.environ[NO_TELEMETRY]
-        os.environ |= {} if before is None else {NO_TELEMETRY: before}
+        if before is None:
+            del os.environ[NO_TELEMETRY]
+        else:
+            os.environ[NO_TELEMETRY] = before

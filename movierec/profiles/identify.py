@@ -32,7 +32,8 @@ class Identifier:
         self.corrections: Corrections = {}
         for file in read_files(corrections) if corrections.exists() else ():
             for table in map(find_table, read_sheets(file)):
-                self.corrections |= self._corrections(table, corrections) if table.rows else {}
+                if table.rows:
+                    self.corrections |= self._corrections(table, corrections)
         # The files of one export repeat most of their titles.
         self._matches: dict[Query, Match] = {}
 
@@ -95,9 +96,10 @@ class Identifier:
             wrong = unlike
         if wrong.size:
             named = self.matcher.catalog.label(films[wrong[0]])
+            others = f", as in {len(wrong) - 1:,} more rows" if len(wrong) > 1 else ""
             warnings.append(
                 f'The {site} id beside "{entries.titles[wrong[0]][:80]}" is that of {named}, so '
-                f"the title was used{f', as in {len(wrong) - 1:,} more rows' * (len(wrong) > 1)}."
+                f"the title was used{others}."
             )
         return wrong
 

@@ -102,7 +102,8 @@ class Reader:
             siblings: list[Table] = []
             with _noting(refusals):
                 for sheet in read_sheets(file):
-                    guessed |= set() if sheet.unicode else {sheet.name}
+                    if not sheet.unicode:
+                        guessed.add(sheet.name)
                     with _noting(refusals, sheet.name in guessed):
                         siblings.append(self._without_totals(find_table(sheet)))
                         workbooks[sheet.name] = siblings
@@ -166,9 +167,7 @@ class Reader:
         kept = ~labelled
         kept[labelled] = np.where(real, dated | fits, dated & fits & (films < 0))
         # The label may be someone's verdict, in a column before the title.
-        kept[labelled] |= [
-            any(map(str.isalpha, t)) and not TOTAL.fullmatch(t) for t in entries.titles
-        ]
+        kept[labelled] |= [*map(_may_be_title, entries.titles)]
         totals = [*table.left_out, *compress(table.rows, ~kept)]
         return replace(table, rows=list(compress(table.rows, kept)), left_out=totals)
 
@@ -196,6 +195,10 @@ def _is_labelled(table: Table, row: Row) -> bool:
     filled = (at for at, cell in enumerate(row) if cell.strip())
     at = next((at for at in filled if at not in table.positions("section")), 0)
     return bool(TOTAL.fullmatch(row[at].strip())) and at not in table.positions("user")
+
+
+def _may_be_title(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not TOTAL.fullmatch(text)
 
 
 def _named(texts: Sequence[str]) -> str:

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from movierec.arrays import Array, top_k, unit_rows
+from movierec.arrays import Array, hashes, top_k, unit_rows
 from movierec.errors import enumerated
 from movierec.models.meanings import Meanings, audience_and_genres, meanings_of, words_of
 from movierec.models.scorer import Scorer
-from movierec.models.sentences import Encoder, hashes
+from movierec.models.sentences import Encoder
 from movierec.ranking.likeness import likeness
 
 ANY_FILM = re.compile(r"(film|movie)s?|(some|any)thing|an?|i|want|please")

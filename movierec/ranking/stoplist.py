@@ -52,13 +52,13 @@ def stopped(titles: Texts, entries: list[str]) -> Array:
     """A mask of the titles that hold an entry as whole words, whatever its case and accents."""
     if not entries:
         return np.zeros(len(titles), bool)
-    stoplist = _Stoplist(entries)
+    phrases = _Phrases(entries)
     text = _plain(titles.utf8.tobytes().decode())
     words = map(str.split, PUNCTUATION.sub(" ", text).split("\0"))
-    return np.fromiter(map(stoplist.stops, text.split("\0"), words), bool, len(titles))
+    return np.fromiter(map(phrases.stops, text.split("\0"), words), bool, len(titles))
 
 
-class _Stoplist:
+class _Phrases:
     """Entries are looked up by their letters, since a pattern for each takes seconds to compile."""
 
     def __init__(self, entries: list[str]) -> None:
