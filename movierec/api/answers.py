@@ -28,8 +28,9 @@ from movierec.models.scorer import Scorer
 from movierec.parallel import in_processes
 from movierec.profiles.history import NO_FILMS, History
 from movierec.ranking.about import FittedLists
-from movierec.ranking.filters import STOPLIST, UNFIT, Candidates, Filters, Mask, sift
+from movierec.ranking.filters import Filters
 from movierec.ranking.lists import Lists, Ordering
+from movierec.ranking.masks import STOPLIST, UNFIT, Candidates, Mask, sift
 from movierec.ranking.reasons import Reason
 from movierec.ranking.similar import Measure, knows_little, measurable, similar
 from movierec.workspace import Workspace

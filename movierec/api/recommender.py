@@ -41,7 +41,6 @@ from movierec.models.blend import Method
 from movierec.profiles.netflix import Profile
 from movierec.ranking.about import Wish
 from movierec.ranking.filters import (
-    Candidates,
     FilterOptions,
     Filters,
     Watchlist,
@@ -49,6 +48,7 @@ from movierec.ranking.filters import (
     parse_top,
     several,
 )
+from movierec.ranking.masks import Candidates
 from movierec.ranking.similar import Measure
 from movierec.ranking.stoplist import read_stoplist
 from movierec.text import as_csv

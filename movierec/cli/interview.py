@@ -14,7 +14,7 @@ from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.people import listed_films, saved_history
 from movierec.profiles.reader import Reader
 from movierec.profiles.services import Status
-from movierec.ranking.filters import Candidates, sift
+from movierec.ranking.masks import Candidates, sift
 from movierec.ranking.questions import next_question
 from movierec.text import printable
 from movierec.workspace import Workspace
