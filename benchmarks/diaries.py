@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from movierec import Recommender
-from movierec.api.rows import imdb_id
 from movierec.arrays import top_columns, top_k
+from movierec.catalog.films import imdb_id
 from movierec.datasets.movielens import read_movielens
 from movierec.evaluation.metrics import DISCOUNTS
 from movierec.profiles.history import DISLIKE, LIKE

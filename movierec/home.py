@@ -33,6 +33,7 @@ class Home:
         self.imdb = self.models / "imdb.bin"
         self.omdb = self.models / "omdb.bin"
         self.sentence_model = self.models / "sentence-model.bin"
+        self.downloads = self.models / "downloads"  # where nobody keeps files of their own
         self.cache = self.models / "cache"
 
     def _place(self, path: str) -> Path:

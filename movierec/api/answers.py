@@ -17,10 +17,9 @@ from movierec.api.rows import (
     SimilarFilm,
     UserPick,
     film_fields,
-    imdb_id,
 )
 from movierec.arrays import Array
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, imdb_id
 from movierec.errors import MovierecError, count, enumerated
 from movierec.models.batch import batches
 from movierec.models.blend import Method
@@ -71,10 +70,8 @@ def lists_together(
     candidates = Candidates(workspace.catalog, request.filters, among, named)
     personal = [*candidates.personal_masks(people[0]), *map(candidates.unseen, people[1:])]
     allowed = _allowed(candidates, personal, notes)
-    everyone = np.tile(allowed, (len(people), 1))
-    return request.lists(
-        workspace.scorer, people, candidates.pool, everyone, request.ordering(among is None)
-    )
+    everyone, ordering = np.tile(allowed, (len(people), 1)), request.ordering(among is None)
+    return request.lists(workspace.scorer, people, candidates.pool, everyone, ordering)
 
 
 def picks_together(lists: Lists, films: Array, friends: Sequence[str]) -> list[Pick]:
@@ -119,10 +116,9 @@ def picks_per_user(
         """And why, for those who get no list."""
         allowed, failures = np.zeros((len(names[batch]), len(pool)), bool), {}
         for row, name in zip(allowed, names[batch], strict=True):
+            masks = [shared, own(name), *candidates.personal_masks(users[name])]
             try:
-                row[:] = sift(
-                    len(pool), [shared, own(name), *candidates.personal_masks(users[name])]
-                )
+                row[:] = sift(len(pool), masks)
             except MovierecError as error:
                 failures[name] = str(error)
         lists = request.lists(scorer, histories[batch], pool, allowed, ordering)

@@ -6,8 +6,8 @@ import numpy as np
 
 from movierec.api.ingesting import IMDB_CREDIT
 from movierec.api.inputs import NEEDED, Export, Inputs, row_name, spelt
-from movierec.api.rows import CheckedRow, Rows, imdb_id, label_with_id
-from movierec.catalog.films import Catalog
+from movierec.api.rows import CheckedRow, Rows, label_with_id
+from movierec.catalog.films import Catalog, imdb_id
 from movierec.catalog.titles import parse_title
 from movierec.errors import MovierecError
 from movierec.profiles.people import deciding_rows, histories, number_people

@@ -103,9 +103,8 @@ def compare_on_held_out(
         from movierec.evaluation.baselines import TunedEase, ask_surprise
         from movierec.training.pipeline import Training
 
-    training = Training(
-        dataset, catalog, home.config, seed, report, may_borrow(dataset.listing, people)
-    )
+    borrow = may_borrow(dataset.listing, people)
+    training = Training(dataset, catalog, home.config, seed, report, borrow)
     scorer = training.scorer(training.extended(dataset))
     report("Comparing", 0)
     results: list[Result] = []

@@ -36,7 +36,6 @@ MOVIELENS_TERMS = (
 )
 OWN_TERMS = {"ml-25m": ["ml-25m may not be redistributed, so do not share a model trained on it."]}
 IMDB_CREDIT = "Information courtesy of IMDb (https://www.imdb.com). Used with permission."
-DOWNLOADS = "downloads"  # beside the models, where nobody keeps files of their own
 TEXT_MODEL_NOTICE = "The sentence model, all-MiniLM-L6-v2, is 23 MB, under the Apache 2.0 licence."
 # A sentence model's files, as Hugging Face lays them out. The first network found is taken.
 TOKENIZER = "tokenizer.json"
@@ -155,7 +154,7 @@ def fetch_text_model(home: Home, report: Report) -> str:
 
     from movierec.datasets.download import DownloadError, mirror
 
-    base, folder = home.config.text_model_url.rstrip("/"), home.models / DOWNLOADS / "text-model"
+    base, folder = home.config.text_model_url.rstrip("/"), home.downloads / "text-model"
     try:
         for name in (TOKENIZER, NETWORKS[0]):
             step = f"Downloading {Path(name).name}"

@@ -10,13 +10,14 @@ import msgspec
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from movierec.api.rows import Notes, label_with_id, typed_id
+from movierec.api.rows import Notes, label_with_id
 from movierec.arrays import Array, lookup
+from movierec.catalog.films import typed_id
 from movierec.catalog.matching import TYPED_ID, Query
 from movierec.errors import MOST_NAMED, MovierecError, UsageError, count, enumerated
 from movierec.home import expanded, resolved
 from movierec.profiles import people
-from movierec.profiles.files import File, listing
+from movierec.profiles.files import File, export_files
 from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
 from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
@@ -103,7 +104,7 @@ class Inputs:
         If the person is `optional`, that folder may be empty.
         """
         typed = bool(like or dislike)
-        absent = optional and not listing(self.home.ratings)
+        absent = optional and not export_files(self.home.ratings)
         exports = [] if isinstance(ratings, Person) else exports_of(ratings)
         if user is not None and (exports or isinstance(ratings, Person)):
             raise UsageError("`user=` and `ratings=` cannot be used together.")
@@ -228,7 +229,7 @@ class Inputs:
 
     def _own_files(self, others: Sequence[Export]) -> list[Path]:
         folder = self.home.ratings
-        if not (files := listing(folder)):
+        if not (files := export_files(folder)):
             raise MovierecError(
                 f"No ratings yet. Put an export from Letterboxd, IMDb or MovieLens in {folder}, "
                 "or name one with `ratings=`, or run `movierec rate`."
@@ -265,10 +266,7 @@ class Inputs:
             history = history.adding(film, stars[film])
         history = msgspec.structs.replace(history, steering=np.array(likes, np.intp))
         self.notes.add(f"{count(len(stars), 'rating')} used from `like=` and `dislike=`.")
-        ids = [
-            f"{typed_id(catalog.movie_ids[film], catalog.imdb_ids[film]) or film} {given}"
-            for film, given in stars.items()
-        ]
+        ids = [f"{catalog.typed_id(film) or film} {given}" for film, given in stars.items()]
         name = person.name or " ".join(["like", *(catalog.titles[film] for film in likes)])
         return replace(
             person, name=name, origin=(*person.origin, person.name, *ids), history=history

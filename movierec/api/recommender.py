@@ -38,6 +38,7 @@ from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.home import Home, expanded
 from movierec.models.blend import Method
+from movierec.profiles.history import History
 from movierec.profiles.netflix import Profile
 from movierec.ranking.about import Wish
 from movierec.ranking.filters import (
@@ -59,7 +60,7 @@ if TYPE_CHECKING:
     from movierec.evaluation.stats import Summary
 
 Place = str | PathLike[str]
-Ratings: TypeAlias = "Person | Sources"
+Who: TypeAlias = "Person | Sources"
 Titles = str | Sequence[str] | None
 
 
@@ -97,7 +98,7 @@ class Recommender:
 
     def read_ratings(
         self,
-        ratings: Ratings = None,
+        ratings: Who = None,
         *,
         scale: float | None = None,
         user: int | None = None,
@@ -116,7 +117,7 @@ class Recommender:
 
     def recommend(
         self,
-        ratings: Ratings = None,
+        ratings: Who = None,
         *,
         scale: float | None = None,
         user: int | None = None,
@@ -140,14 +141,11 @@ class Recommender:
         inputs, listed = self.inputs(), exports_of(among)
         request = self._request(filters, method, discover, top)
         for_letterboxd = parse_choice("format", format, ListFormat) is ListFormat.LETTERBOXD
-        friends = (
-            [friends] if isinstance(friends, str) or not isinstance(friends, Sequence) else friends
-        )
+        if isinstance(friends, str) or not isinstance(friends, Sequence):
+            friends = [friends]
         others = exports_of([friend for friend in friends if not isinstance(friend, Person)])
-        typed = several(like), several(dislike)
-        person = inputs.person(
-            ratings, scale, user, *typed, [*others, *listed], bool(filters.get("about"))
-        )
+        typed, optional = (several(like), several(dislike)), bool(filters.get("about"))
+        person = inputs.person(ratings, scale, user, *typed, [*others, *listed], optional)
         group = inputs.group(person, friends)
         _, *names = group
         read = [export for one in group.values() for export in one.exports]
@@ -202,7 +200,7 @@ class Recommender:
     def similar(
         self,
         title: str,
-        ratings: Ratings = None,
+        ratings: Who = None,
         *,
         scale: float | None = None,
         among: Sources = None,
@@ -212,20 +210,20 @@ class Recommender:
     ) -> Rows[SimilarFilm]:
         """The films most like one film, less any that `ratings` has seen."""
         inputs, catalog, chosen = self.inputs(), self.workspace.catalog, self.filters(**filters)
-        likeness, most = parse_choice("method", method, Measure), parse_top(top)
+        measure, most = parse_choice("method", method, Measure), parse_top(top)
         film, history = inputs.film(title), NOBODY
         if ratings is not None or chosen.watchlist is not Watchlist.MARK:
             history = inputs.person(ratings, scale).history
         candidates = Candidates(catalog, chosen, inputs.among(exports_of(among)), history.watchlist)
         rows = answers.similar_films(
-            self.workspace, film, likeness, candidates, history, most, inputs.notes
+            self.workspace, film, measure, candidates, history, most, inputs.notes
         )
         return Rows(rows, inputs.notes, f"Films like {catalog.label(film)}")
 
     def explain(
         self,
         title: str,
-        ratings: Ratings = None,
+        ratings: Who = None,
         *,
         scale: float | None = None,
         like: Titles = None,
@@ -241,7 +239,7 @@ class Recommender:
         """How each row of an export was read and matched."""
         return checking.check(self.inputs(), exports_of(ratings), scale)
 
-    def stats(self, ratings: Ratings = None, *, scale: float | None = None) -> "Summary":
+    def stats(self, ratings: Who = None, *, scale: float | None = None) -> "Summary":
         """Figures on the data set or, with `ratings`, on one person's taste."""
         from movierec.evaluation.stats import Summary, describe_data, describe_taste
 
@@ -255,10 +253,7 @@ class Recommender:
             describe = partial(describe_data, dataset, catalog)
             summary = workspace.derived("stats", Summary, describe, workspace.data_key)
         else:
-            history, catalog = (
-                Inputs(workspace, notes, profile=self.profile).person(ratings, scale).history,
-                workspace.catalog,
-            )
+            history, catalog = self._history(ratings, scale, notes), workspace.catalog
             summary = describe_taste(history, catalog, workspace.model.base.user_knn.ratings)
         if not len(catalog.directors.names):
             notes.add("For directors, run `update()` or `ingest(imdb=PATH)`.")
@@ -267,7 +262,7 @@ class Recommender:
 
     def evaluate(
         self,
-        ratings: Ratings = None,
+        ratings: Who = None,
         *,
         scale: float | None = None,
         against: str = "blend",
@@ -285,9 +280,7 @@ class Recommender:
                 self.home, people, max_ratings, against, seed, notes, progress
             )
         else:
-            history = (
-                Inputs(self.workspace, notes, profile=self.profile).person(ratings, scale).history
-            )
+            history = self._history(ratings, scale, notes)
             results = fitting.replay(self.workspace, history, against, seed)
         return Rows(results, notes)
 
@@ -342,13 +335,15 @@ class Recommender:
     def inputs(self) -> Inputs:
         return Inputs(self.workspace, Notes(self._on_note), self._choose, self.profile)
 
+    def _history(self, ratings: Who, scale: float | None, notes: Notes) -> History:
+        return Inputs(self.workspace, notes, profile=self.profile).person(ratings, scale).history
+
     def _request(
         self, filters: FilterOptions, method: str, discover: bool, top: int | str | None
     ) -> Request:
         most = parse_top(self.home.config.top if top is None else top)
-        return Request(
-            self.filters(**filters), parse_choice("method", method, Method), discover, most
-        )
+        chosen = self.filters(**filters)
+        return Request(chosen, parse_choice("method", method, Method), discover, most)
 
     def _target(self, output: Place | None, exports: Sequence[object]) -> Path | None:
         if output is None:

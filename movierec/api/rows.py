@@ -6,7 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, imdb_id
 
 Row = TypeVar("Row")
 FILM_COLUMNS = ("movie_id", "title", "year", "genres", "imdb_id")
@@ -135,15 +135,5 @@ def film_fields(catalog: Catalog, film: int) -> dict[str, Any]:
     }
 
 
-def imdb_id(number: int) -> str | None:
-    return f"tt{number:07}" if number else None
-
-
-def typed_id(movie_id: int, imdb_number: int) -> str:
-    """An id that is taken wherever a title is."""
-    return f"id:{movie_id}" if movie_id else imdb_id(imdb_number) or ""
-
-
 def label_with_id(catalog: Catalog, film: int, separator: str) -> str:
-    its_id = typed_id(catalog.movie_ids[film], catalog.imdb_ids[film])
-    return separator.join(filter(None, [catalog.label(film), its_id]))
+    return separator.join(filter(None, [catalog.label(film), catalog.typed_id(film)]))

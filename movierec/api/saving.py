@@ -12,7 +12,7 @@ from movierec.arrays import Array, Texts
 from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError, UsageError
 from movierec.home import CONFIG, STARTER, Home, resolved
-from movierec.profiles.files import listing
+from movierec.profiles.files import export_files
 from movierec.ranking.lists import Estimates, Lists
 from movierec.storage.atomic import replacing
 from movierec.text import as_csv
@@ -45,7 +45,7 @@ def protect_inputs(output: Path, home: Home, exports: Sequence[object]) -> None:
     own = home.root / CONFIG, home.stoplist, home.corrections, home.ratings, home.models, STARTER
     read = [*inputs, *own]
     if output.exists():
-        read += [file for folder in (home.ratings, *inputs) for file in listing(folder)]
+        read += [file for folder in (home.ratings, *inputs) for file in export_files(folder)]
         read.append(home.movielens)
         # Any file in these folders may be a link to it.
         read += [file for folder in read for file in folder.rglob("*") if file.is_file()]

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Protocol
 
 from movierec.api import fitting, ingesting
-from movierec.api.ingesting import DEFAULT_EDITION, DOWNLOADS
+from movierec.api.ingesting import DEFAULT_EDITION
 from movierec.api.rows import Notes
 from movierec.datasets.metadata import stored_imdb
 from movierec.datasets.tally import Report
@@ -41,7 +41,7 @@ class Publisher(Protocol):
 
 def update(home: Home, films_only: bool, no_cast: bool, notes: Notes, report: Report) -> None:
     # In order: training uses IMDb's films, and the index of words uses both.
-    publishers: list[Publisher] = [_Imdb(home, no_cast)]
+    publishers: list[Publisher] = [_ImdbFiles(home, no_cast)]
     if not films_only:
         try:
             require("tensorflow", "MovieLens is left out: training on it")
@@ -63,7 +63,7 @@ def update(home: Home, films_only: bool, no_cast: bool, notes: Notes, report: Re
         raise MovierecError("\n".join([*failures.values(), left]))
 
 
-class _Imdb:
+class _ImdbFiles:
     name = "IMDb's films"
 
     def __init__(self, home: Home, no_cast: bool) -> None:
@@ -81,7 +81,7 @@ class _Imdb:
         from movierec.datasets.imdb import folder_fingerprint
         from movierec.datasets.tsv import DamagedError
 
-        base, folder = self.home.config.imdb_url.rstrip("/"), self.home.models / DOWNLOADS
+        base, folder = self.home.config.imdb_url.rstrip("/"), self.home.downloads
         with exclusive(self.home.models):
             try:
                 for name in self.files:
@@ -135,7 +135,7 @@ class _MovieLens:
 
     def __init__(self, home: Home) -> None:
         self.home = home
-        self.receipt = home.models / DOWNLOADS / "ingested.txt"  # which zip gave which data set
+        self.receipt = home.downloads / "ingested.txt"  # which zip gave which data set
 
     def notice(self) -> list[str]:
         notice = ingesting.edition_notice(DEFAULT_EDITION)

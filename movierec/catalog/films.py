@@ -95,6 +95,9 @@ class Listing(Struct, frozen=True):
         year = self.years[film]
         return f"{self.titles[film]} ({year})" if year else self.titles[film]
 
+    def typed_id(self, film: int) -> str:
+        return typed_id(self.movie_ids[film], self.imdb_ids[film])
+
     def genres_of(self, film: int) -> list[str]:
         return list(compress(self.genre_names, self.genres[film].tolist()))
 
@@ -162,3 +165,13 @@ class Catalog(Listing, frozen=True):
         released = self.released[films] & (self.years[films] <= year)
         mask: Array = released & (self.kinds[films] == Kind.FILM)
         return mask
+
+
+def imdb_id(number: int) -> str | None:
+    """As IMDb writes it."""
+    return f"tt{number:07}" if number else None
+
+
+def typed_id(movie_id: int, imdb_number: int) -> str:
+    """An id that is taken wherever a title is."""
+    return f"id:{movie_id}" if movie_id else imdb_id(imdb_number) or ""

@@ -8,7 +8,7 @@ from typing import Any
 
 from movierec.api.inputs import Person
 from movierec.api.recommender import Recommender
-from movierec.api.rows import Pick, typed_id
+from movierec.api.rows import Pick
 from movierec.cli.interview import MARK_KEYS, MARKS, save_mark
 from movierec.cli.options import which_film, which_profile
 from movierec.cli.output import Format, console, errors_noted, note
@@ -18,7 +18,7 @@ from movierec.cli.tables import page_of, show_explanation
 from movierec.errors import UsageError
 from movierec.home import Home
 from movierec.models.blend import Method
-from movierec.profiles.files import listing
+from movierec.profiles.files import export_files
 from movierec.text import printable
 
 FEWEST_FILMS = 8
@@ -50,7 +50,7 @@ def ask_titles(recommender: Recommender, question: str) -> list[str]:
     def settled(text: str) -> str:
         film = recommender.inputs().film(text)
         console().print(f"  {printable(catalog.label(film))}", style="dim")
-        return typed_id(catalog.movie_ids[film], catalog.imdb_ids[film])
+        return catalog.typed_id(film)
 
     return type_titles(question, settled)
 
@@ -84,7 +84,7 @@ class Browser:
 
     def _read(self) -> Person | None:
         folder = self._recommender.home.ratings
-        exports = self._exports + [folder] * bool(listing(folder))
+        exports = self._exports + [folder] * bool(export_files(folder))
         if self._first_options and not self._exports:
             return None
         return self._recommender.read_ratings(exports)
@@ -97,9 +97,8 @@ class Browser:
         fresh = [one for one in picks.notes if one not in self._noted]
         notes = [*fresh, *self._recommender.footnotes]
         print()
-        shown = page_of(picks.heading, picks[first:]).draw_screenful(
-            FEWEST_FILMS, notes, HINT_LINES
-        )
+        page = page_of(picks.heading, picks[first:])
+        shown = page.draw_screenful(FEWEST_FILMS, notes, HINT_LINES)
         note(*notes)
         self._noted.update(fresh)
         self._options, self._first, self._shown = options, first, picks[first : first + shown]
@@ -184,10 +183,6 @@ class Browser:
 
     def _which_film(self) -> str | None:
         """Its id."""
-        films = {
-            f"{pick.rank:>2}  {label(pick)}": f"id:{pick.movie_id}"
-            if pick.movie_id
-            else pick.imdb_id
-            for pick in self._shown
-        }
-        return choose("Which film?", films | {"Back": None})
+        labels = [f"{pick.rank:>2}  {label(pick)}" for pick in self._shown]
+        ids = [f"id:{pick.movie_id}" if pick.movie_id else pick.imdb_id for pick in self._shown]
+        return choose("Which film?", dict(zip(labels, ids, strict=True)) | {"Back": None})

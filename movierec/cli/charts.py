@@ -138,11 +138,9 @@ def _ranking(results: list[Result]) -> Table:
                 _name(result),
                 _score(result.ndcg),
                 _bar(result.ndcg / (best or 1), SCORE_CELLS),
-                _score(result.ndcg_high and result.ndcg_high - result.ndcg),
+                _margin(result.ndcg, result.ndcg_high),
                 f"{result.difference:+.3f}",
-                _score(
-                    result.difference_high and result.difference_high - (result.difference or 0)
-                ),
+                _margin(result.difference, result.difference_high),
             )
     return table
 
@@ -179,6 +177,10 @@ def _name(result: Result) -> str:
 
 def _score(value: float | None, digits: int = 3) -> str:
     return "-" if value is None else f"{value:.{digits}f}"
+
+
+def _margin(mean: float | None, high: float | None) -> str:
+    return _score(high and high - (mean or 0))
 
 
 def _bar(share: float, cells: int) -> str:

@@ -18,7 +18,7 @@ from movierec.cli.options import (
     open_recommender,
     which_profile,
 )
-from movierec.cli.output import Format, interactive, note
+from movierec.cli.output import Format, interactive, note, progress_bars
 from movierec.cli.tables import show_checked
 from movierec.errors import MovierecError
 
@@ -101,12 +101,9 @@ def train(
       movierec train
       movierec train --max-ratings 3000000 --seed 7
     """
-    from movierec.cli.progress import progress_bars
-
+    recommender = open_recommender(home, named=False)
     with progress_bars() as report:
-        open_recommender(home, named=False).train(
-            max_ratings=max_ratings, seed=seed, progress=report
-        )
+        recommender.train(max_ratings=max_ratings, seed=seed, progress=report)
 
 
 def evaluate(
@@ -142,7 +139,6 @@ def evaluate(
       movierec evaluate --ratings letterboxd.zip
     """
     from movierec.cli.charts import draw_verdict, show_results
-    from movierec.cli.progress import progress_bars
 
     with progress_bars() as report:
         results = open_recommender(home, bool(ratings), profile).evaluate(

@@ -7,7 +7,7 @@ import typer
 
 from movierec.api.ingesting import EDITIONS
 from movierec.cli.options import HomeOption, open_recommender
-from movierec.cli.progress import progress_bars
+from movierec.cli.output import progress_bars
 
 
 def update(
@@ -28,10 +28,9 @@ def update(
       movierec update
       movierec update --films-only --no-cast
     """
+    recommender = open_recommender(home, named=False)
     with progress_bars() as report:
-        open_recommender(home, named=False).update(
-            films_only=films_only, no_cast=no_cast, progress=report
-        )
+        recommender.update(films_only=films_only, no_cast=no_cast, progress=report)
 
 
 def ingest(
@@ -75,7 +74,6 @@ def ingest(
     """
     path, edition = (None, source or True) if download else (source, False)
     path, sentences = (None, path or True) if text_model else (path, False)
+    recommender = open_recommender(home, named=False)
     with progress_bars() as report:
-        open_recommender(home, named=False).ingest(
-            path, download=edition, imdb=imdb, text_model=sentences, progress=report
-        )
+        recommender.ingest(path, download=edition, imdb=imdb, text_model=sentences, progress=report)

@@ -83,9 +83,8 @@ class Interview:
 
     @property
     def seen(self) -> list[int]:
-        replied = [
-            film for film, mark in self._replies if mark.status in (Status.SEEN, Status.RATED)
-        ]
+        watched = Status.SEEN, Status.RATED
+        replied = [film for film, mark in self._replies if mark.status in watched]
         return [*self._history.films.tolist(), *replied]
 
     def run(self) -> None:

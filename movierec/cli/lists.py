@@ -115,12 +115,12 @@ def recommend(
       movierec recommend --about "a slow, sad space film, nothing gory"
       movierec recommend --with friend.csv --years 90s
     """
+    one_person = user is not None or like or dislike or friends
     conflicts = {
         "--user and --ratings": user is not None and ratings,
         "--output and --no-save": output and no_save,
         "--per-user and --format letterboxd": per_user and form is ListFormat.LETTERBOXD,
-        "--per-user and --user, --like, --dislike or --with": per_user
-        and (user is not None or like or dislike or friends),
+        "--per-user and --user, --like, --dislike or --with": per_user and one_person,
     }
     if clash := next(filter(conflicts.get, conflicts), None):
         raise UsageError(f"{clash} cannot be used together.")

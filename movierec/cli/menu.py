@@ -15,7 +15,7 @@ from movierec.cli.tables import show_similar
 from movierec.errors import count
 from movierec.home import Home
 from movierec.profiles.answers import ANSWERS
-from movierec.profiles.files import listing
+from movierec.profiles.files import export_files
 from movierec.profiles.people import saved_history
 
 # Each job's question, and its command.
@@ -56,7 +56,7 @@ class Menu:
 
     def _recommend(self) -> None:
         recommender = open_recommender(self._home.root)
-        in_folder = set(listing(self._home.ratings)) - {self._home.ratings / ANSWERS}
+        in_folder = set(export_files(self._home.ratings)) - {self._home.ratings / ANSWERS}
         start = self._browse if self._exports or in_folder else self._ask_for_ratings
         start(recommender)
 
@@ -71,9 +71,8 @@ class Menu:
             "Some films that I rate now": self._rate_first,
             "Back": None,
         }
-        if marked := len(
-            saved_history(recommender.workspace.matcher, self._home, recommender.profile)
-        ):
+        history = saved_history(recommender.workspace.matcher, self._home, recommender.profile)
+        if marked := len(history):
             options = {f"The {count(marked, 'film')} I have marked": self._browse, **options}
         if action := choose("What should the list go by?", options):
             action(recommender)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from movierec.catalog.films import Catalog
+from movierec.catalog.films import Catalog, imdb_id
 from movierec.errors import MovierecError
 from movierec.home import resolved
 from movierec.profiles.files import File
@@ -63,10 +63,9 @@ def take_back(path: Path, catalog: Catalog, film: int) -> None:
 
 
 def _names(catalog: Catalog, film: int) -> tuple[str, ...]:
-    imdb_id = catalog.imdb_ids[film]
     return (
         str(catalog.movie_ids[film] or ""),
-        f"tt{imdb_id:07}" if imdb_id else "",
+        imdb_id(catalog.imdb_ids[film]) or "",
         catalog.titles[film],
         str(catalog.years[film] or ""),
     )

@@ -46,7 +46,7 @@ class File(Struct, frozen=True):
     xml: bytes = b""  # all that a workbook holds: it is a zip that stays whole
 
 
-def listing(folder: Path) -> list[Path]:
+def export_files(folder: Path) -> list[Path]:
     """The files in a folder that may hold someone's films, in order of name, and so of download."""
 
     def refuse(error: OSError) -> None:
@@ -86,7 +86,7 @@ def read_files(export: Path | File) -> list[File]:
 
 
 def _load(path: Path) -> Iterator[File]:
-    paths = listing(path) if path.is_dir() else [path]
+    paths = export_files(path) if path.is_dir() else [path]
     check_size(path, files=len(paths), bytes=sum(each.stat().st_size for each in paths))
     for each in paths:
         with each.open("rb") as stream:
