@@ -9,6 +9,7 @@ from msgspec import Struct
 from movierec.arrays import Array, SparseRows, top_k
 from movierec.catalog.films import Catalog, Listing
 from movierec.datasets.dataset import Dataset
+from movierec.datasets.joining import VOTE_FLOOR
 from movierec.models.rating import bayesian_average
 from movierec.profiles.history import HIGHEST, History
 
@@ -42,9 +43,8 @@ def describe_data(dataset: Dataset, catalog: Catalog) -> Summary:
     genre_ratings = listing.counts @ listing.genres
     genres = top_k(genre_ratings)
     # Of all that IMDb lists, the most prolific directors are nobody that the data set has heard of.
-    described = (np.arange(len(catalog)) < catalog.covered) | (catalog.omdb_genres.rows.sizes > 0)
-    directed = catalog.directors.rows.total(described).astype(int)
-    directors = top_k(directed, SHOWN)
+    directed = catalog.directors.rows.total(_beyond_imdb(catalog)).astype(int)
+    directors = top_k(directed, min(SHOWN, int(np.count_nonzero(directed))))
 
     def ranking(heading: str, sign: int) -> Chart:
         films = rated[top_k(sign * averages[rated], SHOWN)]
@@ -165,6 +165,14 @@ def _favourite_directors(history: History, catalog: Catalog) -> dict[str, Chart]
         films=films[best],
     )
     return {"directors": favourites, "unseen": Chart("Their best-known unseen films", unseen, 10)}
+
+
+def _beyond_imdb(catalog: Catalog) -> Array:
+    """A mask of the films that MovieLens lists, or that an OMDb file describes."""
+    films = np.arange(len(catalog))
+    # Only an OMDb file puts a film with so few votes among those that lists draw on.
+    added = (films < catalog.known) & (catalog.votes < VOTE_FLOOR)
+    return np.asarray((films < catalog.covered) | added | (catalog.omdb_genres.rows.sizes > 0))
 
 
 def _spread(stars: Array) -> Array:
