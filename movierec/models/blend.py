@@ -13,6 +13,8 @@ SHORTLIST = 200
 # People go on to watch films like those they hated, so held-out ratings teach the network little
 # of aversion. It is subtracted afterwards.
 AVERSION = 12.0
+# What is rated next is often disliked, so with dates a predicted star counts this much more.
+CAUTION = 0.5
 # Where the data was large enough to teach its own blend, that has this say among its films.
 # Large data is surer of them than the starter was, which newer films must not lose by.
 OWN_SAY, OWN_HANDICAP = 0.5, 0.2
@@ -69,7 +71,9 @@ def _blend(everything: Signals, allowed: Array) -> Array:
     places = shortlist(rough, allowed)
     shortlisted = Signals(base, everything.films[0, places])
     refined = _ranked(ranker, shortlisted)
-    if scorer.has_votes and (own := scorer.model.rankers.get("blend")):
+    if not scorer.has_votes:
+        refined += CAUTION * shortlisted.table(("stars", "dated")).prod(axis=-1)
+    elif own := scorer.model.rankers.get("blend"):
         refined = _shared_out(refined, _ranked(own, shortlisted), shortlisted.covered)
     refined += np.take_along_axis(adjustment, places, axis=1)
     rough += refined.min(axis=1, keepdims=True) - rough.max(axis=1, keepdims=True) - 1
