@@ -15,7 +15,7 @@ COMMANDS = [
     for command in re.split(r"&&|\n", block)
     if (words := shlex.split(command, comments=True))
     and words[0].endswith("movierec")
-    and words[1:2] not in (["ingest"], ["train"], ["rate"])
+    and words[1:2] not in (["ingest"], ["train"], ["rate"], ["update"])
 ]
 
 

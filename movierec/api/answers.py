@@ -70,6 +70,10 @@ def lists_together(
     candidates = Candidates(workspace.catalog, request.filters, among, named)
     personal = [*candidates.personal_masks(people[0]), *map(candidates.unseen, people[1:])]
     allowed = _allowed(candidates, personal, notes)
+    unknown = sum(np.count_nonzero(one.films >= workspace.catalog.covered) for one in people)
+    if unknown and request.method not in (Method.BLEND, Method.POPULAR):
+        films = count(int(unknown), "film")
+        notes.add(f"`method={request.method}` goes without {films} of yours that MovieLens lacks.")
     everyone, ordering = np.tile(allowed, (len(people), 1)), request.ordering(among is None)
     return request.lists(workspace.scorer, people, candidates.pool, everyone, ordering)
 

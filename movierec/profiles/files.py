@@ -87,11 +87,14 @@ def read_files(export: Path | File) -> list[File]:
 
 def _load(path: Path) -> Iterator[File]:
     paths = export_files(path) if path.is_dir() else [path]
-    check_size(path, files=len(paths), bytes=sum(each.stat().st_size for each in paths))
-    for each in paths:
-        with each.open("rb") as stream:
-            data = stream.read(LIMITS["bytes"] + 1)  # a pipe has no size
-        yield File(each.relative_to(path).as_posix() if path.is_dir() else each.name, data)
+    try:
+        check_size(path, files=len(paths), bytes=sum(each.stat().st_size for each in paths))
+        for each in paths:
+            with each.open("rb") as stream:
+                data = stream.read(LIMITS["bytes"] + 1)  # a pipe has no size
+            yield File(each.relative_to(path).as_posix() if path.is_dir() else each.name, data)
+    except OSError as error:
+        raise MovierecError(f"{error.strerror}: {error.filename or path}.") from error
 
 
 def check_size(name: object, **counts: int) -> None:

@@ -52,7 +52,7 @@ def find_ratings(table: Table, warnings: list[str]) -> RatingColumn:
         values, tops = table.parsed(position, cells.rating, float).reshape(-1, 2).T
         unread = np.flatnonzero(tops < 0)
         # A "Rating" of PG-13, or a "Note" in words, is something else.
-        readable = np.isfinite(values).sum() > len(unread)
+        readable = np.isfinite(values).sum() >= max(len(unread), 1)
         if len(unread) and not columns:
             warnings[:] = [f"{table.quote(position, unread)} could not be read as a rating."]
         elif readable and not columns:
@@ -106,6 +106,10 @@ def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
         for position in table.positions(field):
             told = _status_column(table, position, field == "seen", rated, above, remarks)
             said = np.where(said, said, told)
+    # In a table of one's own, a day of viewing is a tick too.
+    for position in table.positions("viewed") if table.service is TYPED and not said.any() else ():
+        if (dated := table.parsed(position, cells.is_filled, bool)).any():
+            said = np.where(dated | rated, Status.SEEN, np.where(above, above, Status.WATCHLIST))
     return np.where(said, said, above)
 
 

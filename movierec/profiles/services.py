@@ -53,6 +53,7 @@ HEADINGS = {
     # Ticked for films that were seen, and for films that are still to see.
     "seen": """watched seen viewed done viewcount playcount plays timeswatched gesehen vu visto
         vista played userdataplayed""",
+    "viewed": "watcheddate datewatched watchedon dateseen seenon dateviewed",
     "wish": "watchlist",
     "section": "headingabove",  # not in any file: what the heading above a row says
     "kind": "titletype animetype type mediatype kind",

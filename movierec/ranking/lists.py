@@ -109,7 +109,8 @@ class Lists:
 
     def reasons(self, shown: Sequence[Array]) -> list[list[Reason]]:
         """A reason for each film shown to each of the first people."""
-        return reasons(self._base, self.ordering.method, shown)
+        steering = np.concatenate([history.steering for history in self.histories])
+        return reasons(self._base, self.ordering.method, shown, steering)
 
     def influences(self, person: int, film: int, sign: int) -> list[Contribution]:
         """The ratings that moved the predicted stars their own way: high ones up, or low ones down.
@@ -146,8 +147,9 @@ class Lists:
         ranks = _ranks(np.where(allowed, scores, -np.inf), VEIN_DEPTH)
         # With nothing else to go by, the blend's own order is little more than fame.
         others = len(history) - len(history.steering)
-        appeal = -VEIN_RANK * others / (others + VEIN_EVIDENCE) * np.log(RANK_OFFSET + ranks)
-        appeal += VEIN_STARS * self.stars(person, self.pool)
+        evidence = others / (others + VEIN_EVIDENCE)
+        appeal = VEIN_STARS * (1 + 2 * evidence) * self.stars(person, self.pool)
+        appeal -= VEIN_RANK * evidence * np.log(RANK_OFFSET + ranks)
         appeal += VEIN_POPULARITY * self.scorer.features.popularity[self.pool]
         fits = similarity(self.scorer, history.steering, self.pool) + appeal
         turns = np.array([self._varied(np.where(allowed, fit, -np.inf)) for fit in fits])

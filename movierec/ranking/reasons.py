@@ -20,9 +20,10 @@ from movierec.ranking.likeness import (
 )
 
 # The likeness that a film needs to be named first, and second.
-RELATED = 0.55, 0.88
+RELATED = 0.56, 0.88
 WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their makers are unknown
 SAME_DIRECTOR = 0.08  # which a film lover accepts as a reason between films of any kind
+ASKED_FOR = 0.25  # for a film whose vein the list follows, which raises any pick by its likeness
 FAVOURITE_RATIO = 1.25
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
 CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick
@@ -37,9 +38,15 @@ class Reason(NamedTuple):
     films: list[int]  # those of the person's that it names
 
 
-def reasons(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list[list[Reason]]:
+def reasons(
+    scores: BaseScores, method: Method, shown: Sequence[Array], steering: Array
+) -> list[list[Reason]]:
     """A reason for each film shown to each of the batch's first people."""
-    scorer, near, sources = scores.scorer, scores.neighbourhood, _sources(scores, method, shown)
+    scorer, near, sources = (
+        scores.scorer,
+        scores.neighbourhood,
+        _sources(scores, method, shown, steering),
+    )
     fans = near.fans() * (method is not Method.POPULAR)
     favourites = _favourite_genres(scores) & (method is Method.BLEND)
 
@@ -60,7 +67,7 @@ def reasons(scores: BaseScores, method: Method, shown: Sequence[Array]) -> list[
 
 
 def _sources(
-    scores: BaseScores, method: Method, shown: Sequence[Array]
+    scores: BaseScores, method: Method, shown: Sequence[Array], steering: Array
 ) -> dict[tuple[int, int], list[int]]:
     """The films to name, by person and pick. Only two methods score film by film."""
     scorer, liked = scores.scorer, _well_liked(scores.batch)
@@ -72,6 +79,8 @@ def _sources(
     for block in blocks(len(picks), CELLS_AT_ONCE // max(len(sources), scorer.catalog.covered) + 1):
         some = picks[block]
         related = _relatedness(scorer, method, some, sources)
+        if method is Method.BLEND and (asked := np.isin(sources, steering)).any():
+            related[:, asked] = likeness(scorer, some, sources[asked]) + ASKED_FOR
         for person, films in enumerate(shown):
             own, theirs = columns[liked.entries(person)], films[lookup(some, films) >= 0]
             closeness = related[some.searchsorted(theirs)[:, None], own]
