@@ -17,7 +17,7 @@ VOTE_FLOOR = 1000  # with fewer, a film that only IMDb knows is in the long tail
 
 def metadata_key(home: Home) -> str:
     """Changes whenever the stored metadata does, and is empty while there is none."""
-    return "".join(mapped.stamp(path) for path in (home.omdb, home.imdb) if path.exists())
+    return "".join(mapped.fingerprint(path) for path in (home.omdb, home.imdb) if path.exists())
 
 
 def join_catalog(home: Home, listing: Listing) -> Catalog:

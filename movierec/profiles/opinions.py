@@ -52,7 +52,7 @@ def find_ratings(table: Table, warnings: list[str]) -> RatingColumn:
         values, tops = table.parsed(position, cells.rating, float).reshape(-1, 2).T
         unread = np.flatnonzero(tops < 0)
         # A "Rating" of PG-13, or a "Note" in words, is something else.
-        readable = np.isfinite(values).sum() >= max(len(unread), 1)
+        readable = np.isfinite(values).any()
         if len(unread) and not columns:
             warnings[:] = [f"{table.quote(position, unread)} could not be read as a rating."]
         elif readable and not columns:

@@ -91,10 +91,11 @@ class Fit(_Nearness):
         self._span = max(float(self._fits[self._leaders].mean() - self._typical), 1e-6)
 
     def fitting(self, films: Array) -> Array:
-        """A film without tags cannot come as close, so it is measured against others like it."""
+        """A label near the words is enough. A film without tags is held to others like it."""
         untagged = self._scaled(self._known[~self._tagged(self._known)])
         best = untagged[top_k(untagged, CHOICE)[-1:]].clip(min=FITTING).min(initial=1)
-        return np.asarray(self._scaled(films) >= FITTING * np.where(self._tagged(films), 1, best))
+        close = self._scaled(films) >= FITTING * np.where(self._tagged(films), 1, best)
+        return np.asarray(close | (self._best_label(self._labels, films) >= NEAR))
 
     def scores(self, films: Array, tastes: Array | None = None) -> Array:
         """By fit alone, or else by taste within bands of fit, each twice as wide as the last."""

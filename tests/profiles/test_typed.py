@@ -181,3 +181,18 @@ def test_an_encoding_that_loses_a_film_is_named(exports):
     assert "not saved as Unicode" in warning
     assert "AmŽlie" in warning
     assert warnings(text.encode("cp1252")) == warnings(text.replace("Such", "Süch")) == []
+
+
+def test_a_few_ratings_among_words_are_kept(exports):
+    text = "Title,Year,Rating\nHeat,1995,4\nAlien,1979,TBD\nCasino,1995,TBD\n"
+    assert exports.typed(text)[6] == 4
+
+
+def test_a_blank_among_days_of_viewing_is_still_to_see(exports):
+    text = "Title,Year,Date watched\nHeat,1995,2024-01-05\nAlien,1979,\n"
+    assert exports.typed(text) == {6: "seen", 1214: "watchlist"}
+
+
+def test_a_missing_file_is_named(exports, tmp_path):
+    with pytest.raises(MovierecError, match=r"missing\.csv"):
+        exports.read(tmp_path / "missing.csv")
