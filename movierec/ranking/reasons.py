@@ -20,7 +20,7 @@ from movierec.ranking.likeness import (
 )
 
 # The likeness that a film needs to be named first, and second.
-RELATED = 0.56, 0.88
+RELATED = 0.55, 0.88
 WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their makers are unknown
 SAME_DIRECTOR = 0.08  # which a film lover accepts as a reason between films of any kind
 ASKED_FOR = 0.25  # for a film whose vein the list follows, which raises any pick by its likeness
