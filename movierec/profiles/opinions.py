@@ -107,7 +107,8 @@ def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
             told = _status_column(table, position, field == "seen", rated, above, remarks)
             said = np.where(said, said, told)
     # In a table of one's own, a day of viewing is a tick too.
-    for position in table.positions("viewed") if table.service is TYPED and not said.any() else ():
+    untold = table.service is TYPED and not said.any()
+    for position in table.positions("viewed") if untold else ():
         if (dated := table.parsed(position, cells.is_filled, bool)).any():
             said = np.where(dated | rated, Status.SEEN, np.where(above, above, Status.WATCHLIST))
     return np.where(said, said, above)

@@ -42,11 +42,8 @@ def reasons(
     scores: BaseScores, method: Method, shown: Sequence[Array], steering: Array
 ) -> list[list[Reason]]:
     """A reason for each film shown to each of the batch's first people."""
-    scorer, near, sources = (
-        scores.scorer,
-        scores.neighbourhood,
-        _sources(scores, method, shown, steering),
-    )
+    scorer, near = scores.scorer, scores.neighbourhood
+    sources = _sources(scores, method, shown, steering)
     fans = near.fans() * (method is not Method.POPULAR)
     favourites = _favourite_genres(scores) & (method is Method.BLEND)
 
