@@ -39,6 +39,7 @@ CELLAR = Film(9_900_003, "Cellar Door Nights", THIS_YEAR - 3, "Horror", 90_000, 
 ATTIC = Film(9_900_004, "The Ninth Attic", THIS_YEAR - 1, "Horror", 70_000, 7.1, BO)
 OBSCURE = Film(9_900_005, "Turnip Harvest", THIS_YEAR - 1, "Drama", 12, 6.5)
 BY_ANN = {"My Neighbor Totoro", "Spirited Away", "Princess Mononoke", "Kiki's Delivery Service"}
+WITH_EVE = ATTIC.id, "tt0112431"  # and Babe
 
 
 def write_today(folder, dataset, without=()):
@@ -50,6 +51,7 @@ def write_today(folder, dataset, without=()):
         "title.crew": "".join(
             f"{film.id}|{film.director}|\\N\n" for film in films if film.director
         ),
+        "title.principals": "".join(f"{film}|1|nm05|actress|\\N|\\N\n" for film in WITH_EVE),
     }
     write_imdb(folder, more=more)
     for name in without:

@@ -49,7 +49,8 @@ class Request(Struct, frozen=True):
         return ": ".join(filter(None, [start, ", ".join(self.describe())]))
 
     def ordering(self, series_order: bool) -> Ordering:
-        return Ordering(self.method, self.discover, series_order, self.filters.year)
+        filters = self.filters
+        return Ordering(self.method, self.discover, series_order, filters.year, filters.genres)
 
     @property
     def lists(self) -> Callable[[Scorer, Sequence[History], Array, Array, Ordering], Lists]:

@@ -16,7 +16,7 @@ from movierec.models.scores import BaseScores
 from movierec.models.signals import Signals
 from movierec.profiles.history import HIGHEST, LOWEST, History
 from movierec.ranking.likeness import similarity
-from movierec.ranking.reasons import Reason, reasons
+from movierec.ranking.reasons import Reason, Reasons
 from movierec.ranking.sequels import CROWDED_PLACES, SeriesOrder
 
 # A discovery has at most this share of the audience of the films that would usually be offered.
@@ -27,7 +27,7 @@ DISCOVERY_STARS = 10.0
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
 # In a film's vein, the likeness that a star, e times the fame and a rank e times better are worth.
 VEIN_STARS, VEIN_POPULARITY, VEIN_RANK = 0.05, 0.01, 0.025
-VEIN_REPEAT, VEIN_EVIDENCE, VEIN_DEPTH = 0.035, 3, 2000
+VEIN_REPEAT, VEIN_EVIDENCE, VEIN_DEPTH = 0.025, 3, 2000
 
 INFLUENCES, LEAST_INFLUENCE = 5, 0.005
 
@@ -39,6 +39,7 @@ class Ordering(Struct, frozen=True):
     discover: bool = False
     series_order: bool = True
     year: int = 0  # from which films' ages count; this year by default
+    genres: tuple[str, ...] = ()  # which were asked for, and so are no reason for a pick
 
 
 class Estimates(NamedTuple):
@@ -110,7 +111,7 @@ class Lists:
     def reasons(self, shown: Sequence[Array]) -> list[list[Reason]]:
         """A reason for each film shown to each of the first people."""
         steering = np.concatenate([history.steering for history in self.histories])
-        return reasons(self._base, self.ordering.method, shown, steering)
+        return Reasons(self._base, self.ordering.method, steering, self.ordering.genres).of(shown)
 
     def influences(self, person: int, film: int, sign: int) -> list[Contribution]:
         """The ratings that moved the predicted stars their own way: high ones up, or low ones down.
@@ -156,14 +157,18 @@ class Lists:
         return np.asarray(np.log((1 / (turns + 1) ** 2).sum(axis=0)) + fits.max(axis=0))
 
     def _varied(self, fits: Array) -> Array:
-        """Ranks, in which each further film by one director must fit better than the last."""
+        """Ranks, with a series spaced out. Each further film by one director must fit better."""
         best, directors = top_k(fits, CROWDED_PLACES), self.scorer.terms("directors")
         met: Counter[int] = Counter()
         for place in best.tolist():
             names = directors.row(self.pool[place])[0].tolist()
             fits[place] -= VEIN_REPEAT * max((met[name] for name in names), default=0)
             met.update(names)
-        return _ranks(fits, VEIN_DEPTH)
+        ranks = _ranks(fits, VEIN_DEPTH)
+        if self._series:
+            best = self._series.spaced(top_k(fits, CROWDED_PLACES), None)
+            ranks[best] = np.arange(len(best))
+        return ranks
 
     def _order(self, scores: Array, allowed: Array, preferred: Array, top: int | None) -> Array:
         if self._series:

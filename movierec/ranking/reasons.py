@@ -15,22 +15,35 @@ from movierec.ranking.likeness import (
     likeness,
     links_between,
     same_audience,
+    same_era,
+    same_fans,
+    same_genres,
     shared_names,
     shared_terms,
 )
 
-# The likeness that a film needs to be named first, and second.
-RELATED = 0.55, 0.88
-WITHOUT_CREDITS = 0.14  # how much less likeness any two films have, where their makers are unknown
-SAME_DIRECTOR = 0.08  # which a film lover accepts as a reason between films of any kind
+RELATED, VERY_CLOSE = 0.55, 0.85  # the likeness that a film needs to be named first, and second
+# What two films may share, the most telling first. A film that shares none of it is never named.
+TIES = {
+    "series": "same series",
+    "directors": "also by {}",
+    "writers": "also written by {}",
+    "actors": "also with {}",
+    "genres": "also {}",
+    "fans": "liked by the same people",
+}
+ROLES = {"directors": "by", "actors": "with", "writers": "written by"}
+SAME_DIRECTOR = 0.2  # which a film lover accepts as a reason between films of any kind
+WITHOUT_CREDITS = 0.19  # how much less likeness any two films have, where their makers are unknown
+CONTEMPORARY = 0.1  # where no ratings show a pick's audience, its time is the best sign of it
 ASKED_FOR = 0.25  # for a film whose vein the list follows, which raises any pick by its likeness
+KINDRED = 0.6  # the cosine of genres that ties two films
+TELLING_GENRE, RARE_GENRE = 1.2, 1.75  # the weights of one that a quarter have, and a twentieth
 FAVOURITE_RATIO = 1.25
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
 CONVINCING_SHARE = 0.25  # of the neighbours; a smaller count would argue against the pick
-CONVINCING_LIKES, CONVINCING_RATING, CONVINCING_VOTES = 10, 7, 1000
-TELLING_GENRE = 1.2  # the weight of one that a quarter of all films have
+CONVINCING_LIKES, CONVINCING_RATING, CONVINCING_VOTES = 5, 7, 1000
 CELLS_AT_ONCE = 2_000_000
-SHARED = {"directors": "also by", "writers": "also written by", "actors": "also with"}
 
 
 class Reason(NamedTuple):
@@ -38,58 +51,136 @@ class Reason(NamedTuple):
     films: list[int]  # those of the person's that it names
 
 
-def reasons(
-    scores: BaseScores, method: Method, shown: Sequence[Array], steering: Array
-) -> list[list[Reason]]:
-    """A reason for each film shown to each of the batch's first people."""
-    scorer, near = scores.scorer, scores.neighbourhood
-    sources = _sources(scores, method, shown, steering)
-    fans = near.fans() * (method is not Method.POPULAR)
-    favourites = _favourite_genres(scores) & (method is Method.BLEND)
+class Reasons:
+    def __init__(
+        self, scores: BaseScores, method: Method, steering: Array, genres: Sequence[str]
+    ) -> None:
+        """`genres` were asked for, so that having them says nothing of a pick."""
+        self._scores, self._scorer = scores, scores.scorer
+        self._method, self._steering, self._liked = method, steering, _well_liked(scores.batch)
+        self._by_makers = method is Method.BLEND and self._scorer.has_votes
+        unasked = [name not in genres for name in self._scorer.catalog.genre_names]
+        self._genre_weights = self._scorer.descriptors.genre_weights * unasked
 
-    def explained(person: int, film: int) -> Reason:
-        named = sources.get((person, film), [])
-        parts = [f"Because of {_named(scorer, film, named)}"] if named else []
-        loved = int(fans[person, film]) if film < scorer.catalog.covered else 0
-        if loved and loved >= CONVINCING_SHARE * near.sizes[person]:
-            parts.append(f"{loved} of {near.sizes[person]} like-minded people loved it")
-        if not parts:
-            genres = _genres(scorer, scorer.catalog.genres[film] & favourites[person])
-            parts = [f"You watch more {genres} than most"] if genres else []
-            parts += _reputation(scorer, film)
-        text = "; ".join(parts) or "no one film of yours speaks for it"
-        return Reason(text[0].upper() + text[1:], named)
+    def of(self, shown: Sequence[Array]) -> list[list[Reason]]:
+        """A reason for each film shown to each of the batch's first people."""
+        catalog, near = self._scorer.catalog, self._scores.neighbourhood
+        sources = self._sources(shown)
+        fans = near.fans() * (self._method is not Method.POPULAR)
+        favourites = _favourite_genres(self._scores) & (self._method is Method.BLEND)
 
-    return [[explained(one, film) for film in films.tolist()] for one, films in enumerate(shown)]
+        def explained(person: int, film: int) -> Reason:
+            named = sources.get((person, film), {})
+            parts = [f"Because of {self._named(film, named)}"] if named else []
+            loved = int(fans[person, film]) if film < catalog.covered else 0
+            if loved and loved >= CONVINCING_SHARE * near.sizes[person]:
+                parts.append(f"{loved} of {near.sizes[person]} like-minded people loved it")
+            if not parts:
+                genres = self._genres(catalog.genres[film] & favourites[person])
+                taste = f"you like more {genres} films than most" if genres else ""
+                parts = [self._makers(person, film) or taste, _reputation(self._scorer, film)]
+            text = "; ".join(filter(None, parts)) or "a long shot, with no close tie to your films"
+            return Reason(text[0].upper() + text[1:], [*named])
 
+        return [[explained(at, film) for film in films.tolist()] for at, films in enumerate(shown)]
 
-def _sources(
-    scores: BaseScores, method: Method, shown: Sequence[Array], steering: Array
-) -> dict[tuple[int, int], list[int]]:
-    """The films to name, by person and pick. Only two methods score film by film."""
-    scorer, liked = scores.scorer, _well_liked(scores.batch)
-    named: dict[tuple[int, int], list[int]] = {}
-    if method not in (Method.BLEND, Method.CONTENT) or not len(liked.films):
+    def _sources(self, shown: Sequence[Array]) -> dict[tuple[int, int], dict[int, str]]:
+        """The films to name and their ties, by person and pick."""
+        scorer, liked = self._scorer, self._liked
+        named: dict[tuple[int, int], dict[int, str]] = {}
+        # Only these two score film by film.
+        if self._method not in (Method.BLEND, Method.CONTENT) or not len(liked.films):
+            return named
+        sources, columns = np.unique(liked.films, return_inverse=True)
+        picks = np.flatnonzero(np.bincount(np.concatenate(shown)))  # `unique` imports numpy.ma
+        kinds, step = [*TIES, ""], CELLS_AT_ONCE // max(len(sources), scorer.catalog.covered) + 1
+        for block in blocks(len(picks), step):
+            some = picks[block]
+            related, ties = self._relatedness(some, sources)
+            for person, films in enumerate(shown):
+                own, rows = columns[liked.entries(person)], lookup(some, films)
+                rows = rows[rows >= 0, None]
+                best = own[np.argsort(-related[rows, own], axis=1, kind="stable")[:, :2]]
+                close = related[rows, best] > (0, VERY_CLOSE)[: best.shape[1]]
+                # A second film of the same series adds nothing but length.
+                series = scorer.descriptors.series.numbers[sources[best]]
+                close[:, 1:] &= (series[:, 1:] < 0) | (series[:, 1:] != series[:, :1])
+                for row, column in zip(rows[close.nonzero()[0], 0], best[close], strict=True):
+                    its = named.setdefault((person, int(some[row])), {})
+                    its[int(sources[column])] = kinds[ties[row, column]]
         return named
-    sources, columns = np.unique(liked.films, return_inverse=True)
-    picks = np.flatnonzero(np.bincount(np.concatenate(shown)))  # `unique` would import numpy.ma
-    for block in blocks(len(picks), CELLS_AT_ONCE // max(len(sources), scorer.catalog.covered) + 1):
-        some = picks[block]
-        related = _relatedness(scorer, method, some, sources)
-        if method is Method.BLEND and (asked := np.isin(sources, steering)).any():
-            related[:, asked] = likeness(scorer, some, sources[asked]) + ASKED_FOR
-        for person, films in enumerate(shown):
-            own, theirs = columns[liked.entries(person)], films[lookup(some, films) >= 0]
-            closeness = related[some.searchsorted(theirs)[:, None], own]
-            best = np.argsort(-closeness, axis=1, kind="stable")[:, : len(RELATED)]
-            close = np.take_along_axis(closeness, best, axis=1) >= RELATED[: best.shape[1]]
-            # A second film of the same series adds nothing but length.
-            series = scorer.descriptors.series.numbers[sources[own[best]]]
-            close[:, 1:] &= (series[:, 1:] < 0) | (series[:, 1:] != series[:, :1])
-            picked, because = theirs[close.nonzero()[0]], sources[own[best[close]]]
-            for pick, source in zip(picked, because, strict=True):
-                named.setdefault((person, int(pick)), []).append(int(source))
-    return named
+
+    def _relatedness(self, picks: Array, sources: Array) -> tuple[Array, Array]:
+        """Picks × sources, twice: how closely they are related, and their place in `TIES`.
+
+        The first is 0 unless they are close, and liking the source adds to the pick's score.
+        """
+        scorer = self._scorer
+        shared = {
+            kind: shared_terms(scorer.terms(kind), picks, sources) > 0
+            for kind in TIES.keys() & scorer.descriptors.terms.keys()
+        }
+        shared |= {
+            "genres": self._kindred(picks, sources),
+            "fans": same_fans(scorer, picks, sources),
+        }
+        ties = np.select([shared[kind] for kind in TIES], list(range(len(TIES))), len(TIES))
+        if self._method is Method.CONTENT:
+            raises = links_between(scorer, "content", picks, sources) > 0
+        else:
+            ease = links_between(scorer, "ease", picks, sources)
+            near = same_audience(scorer, picks, sources) > 0
+            near |= shared["directors"] & self._by_makers
+            raises = (ease > 0) | ((ease == 0) & near)
+        alike, unrated = likeness(scorer, picks, sources), ~scorer.features.covered[picks, None]
+        related = alike + WITHOUT_CREDITS * (not scorer.descriptors.circles.steps.size)
+        related += CONTEMPORARY * unrated * same_era(scorer, picks, sources)
+        related *= raises & (ties < len(TIES))
+        asked = np.isin(sources, self._steering) & (self._method is Method.BLEND)
+        related = np.where(asked, alike + ASKED_FOR, related)
+        return related * (related + SAME_DIRECTOR * shared["directors"] >= RELATED), ties
+
+    def _kindred(self, picks: Array, sources: Array) -> Array:
+        """Whether their genres are much the same, and more than one broad genre."""
+        weights, genres = self._genre_weights, self._scorer.catalog.genres
+        telling = (weights >= TELLING_GENRE).astype(np.float32) + (weights >= RARE_GENRE)
+        enough = genres[picks] * telling @ genres[sources].T >= 2
+        return np.asarray(enough & (same_genres(self._scorer, picks, sources, weights) >= KINDRED))
+
+    def _named(self, film: int, sources: dict[int, str]) -> str:
+        catalog = self._scorer.catalog
+        titles = [
+            catalog.label(one)
+            if catalog.titles[one] == catalog.titles[film]
+            else catalog.titles[one]
+            for one in sources
+        ]
+        asides = [self._aside(film, source, tie) if tie else "" for source, tie in sources.items()]
+        if len(set(asides)) == 1:
+            return " and ".join(titles) + asides[0]
+        return " and ".join(map(str.__add__, titles, asides))
+
+    def _aside(self, film: int, source: int, tie: str) -> str:
+        genres, names = self._scorer.catalog.genres, []
+        if tie == "genres":
+            names = [self._genres(genres[film] & genres[source])]
+        elif tie in ROLES:
+            names = shared_names(self._scorer, tie, film, np.array([source]))[:2]
+        return f" ({TIES[tie].format(' and '.join(names))})"
+
+    def _makers(self, person: int, film: int) -> str:
+        """Those from the person's well-liked films, where the ranker goes by them."""
+        theirs = self._liked.films[self._liked.entries(person)]
+        for role, words in ROLES.items() if self._by_makers else ():
+            if names := shared_names(self._scorer, role, film, theirs)[:2]:
+                return f"{words} {' and '.join(names)}, whom you have liked before"
+        return ""
+
+    def _genres(self, chosen: Array) -> str:
+        """The two most telling of those in a mask."""
+        weights, names = self._genre_weights * chosen, self._scorer.catalog.genre_names
+        telling = [genre for genre in top_k(weights, 2) if weights[genre] >= TELLING_GENRE]
+        return " and ".join(names[genre].lower() for genre in telling)
 
 
 def _well_liked(batch: UserBatch) -> UserBatch:
@@ -97,20 +188,6 @@ def _well_liked(batch: UserBatch) -> UserBatch:
     unrated = (batch.total(batch.rated) == 0)[batch.people, 0]
     fond = (batch.stars >= FOND) & (batch.centred > 0)
     return batch.only((batch.stars >= LIKE) | fond | unrated)
-
-
-def _relatedness(scorer: Scorer, method: Method, picks: Array, sources: Array) -> Array:
-    """Picks × sources. It is 0 unless liking the source adds to what the pick is scored by."""
-    directed = shared_terms(scorer.terms("directors"), picks, sources) > 0
-    if method is Method.CONTENT:
-        raises = links_between(scorer, "content", picks, sources) > 0
-    else:
-        ease = links_between(scorer, "ease", picks, sources)
-        near = (same_audience(scorer, picks, sources) > 0) | (directed & scorer.has_votes)
-        raises = (ease > 0) | ((ease == 0) & near)
-    uncredited = not scorer.descriptors.circles.steps.size
-    allowance = SAME_DIRECTOR * directed + WITHOUT_CREDITS * uncredited
-    return np.asarray((likeness(scorer, picks, sources) + allowance) * raises)
 
 
 def _favourite_genres(scores: BaseScores) -> Array:
@@ -121,37 +198,13 @@ def _favourite_genres(scores: BaseScores) -> Array:
     return np.asarray(liked > FAVOURITE_RATIO * expected + 1)
 
 
-def _named(scorer: Scorer, film: int, sources: list[int]) -> str:
-    titles = [scorer.catalog.titles[source] for source in sources]
-    asides = [_shared(scorer, film, source) for source in sources]
-    if len(set(asides)) == 1:
-        return " and ".join(titles) + asides[0]
-    return " and ".join(map(str.__add__, titles, asides))
-
-
-def _shared(scorer: Scorer, film: int, source: int) -> str:
-    numbers = scorer.descriptors.series.numbers
-    if numbers[film] >= 0 and numbers[film] == numbers[source]:
-        return " (same series)"
-    for role, words in SHARED.items():
-        if names := shared_names(scorer, role, film, source):
-            return f" ({words} {' and '.join(names[: 2 if role == 'directors' else 1])})"
-    genres = _genres(scorer, scorer.catalog.genres[film] & scorer.catalog.genres[source])
-    return f" (also {genres})" if genres else ""
-
-
-def _genres(scorer: Scorer, chosen: Array) -> str:
-    """The two most telling of those in a mask."""
-    weights = scorer.descriptors.genre_weights * chosen
-    telling = [genre for genre in top_k(weights, 2) if weights[genre] >= TELLING_GENRE]
-    return " and ".join(scorer.catalog.genre_names[genre].lower() for genre in telling)
-
-
-def _reputation(scorer: Scorer, film: int) -> list[str]:
-    catalog, likes = scorer.catalog, scorer.model.base.stats.likes
-    believed = scorer.descriptors.ratings[film] if catalog.votes[film] >= CONVINCING_VOTES else 0
-    if believed >= CONVINCING_RATING:
-        return [f"rated {catalog.imdb_ratings[film]:.1f} on IMDb by {catalog.votes[film]:,} people"]
+def _reputation(scorer: Scorer, film: int) -> str:
+    catalog, facts, likes = scorer.catalog, scorer.descriptors, scorer.model.base.stats.likes
+    if facts.ratings[film] >= CONVINCING_RATING and catalog.votes[film] >= CONVINCING_VOTES:
+        rated = f"rated {catalog.imdb_ratings[film]:.1f} on IMDb"
+        if facts.relative_votes[film] >= 0 and catalog.years[film]:
+            return f"one of the biggest films of {catalog.years[film]}, {rated}"
+        return f"{rated} by {catalog.votes[film]:,} people"
     if film < catalog.covered and likes[film] >= CONVINCING_LIKES:
-        return [f"loved by {int(likes[film]):,} people on MovieLens"]
-    return []
+        return f"loved by {int(likes[film]):,} people on MovieLens"
+    return ""

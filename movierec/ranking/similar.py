@@ -10,16 +10,14 @@ from movierec.datasets.metadata import LEADING_ACTORS
 from movierec.errors import MovierecError
 from movierec.models.scorer import Scorer
 from movierec.ranking.likeness import (
-    links_between,
-    same_audience,
+    ENOUGH_RATINGS,
+    same_fans,
     shared_names,
     shared_terms,
     similarity,
 )
 
-ENOUGH_RATINGS = 10
-NAMES_SHOWN, SAME_AUDIENCE, STRONG_RELEVANCE = 3, 0.35, 128
-LINKED = 0.005  # a weight of EASE that only a shared audience gives
+NAMES_SHOWN, STRONG_RELEVANCE = 3, 128
 GENOME_BLOCK = 128  # rows widened to floats at a time, which then stay in the processor's cache
 PLOT_BAGS = ("directors", "actors", "keywords", "omdb_genres")
 LEADS = {
@@ -50,7 +48,7 @@ NEEDS = {
     Measure.RATINGS: ("ratings", "The full MovieLens has the most: run `update()`."),
     Measure.PLOT: ("plot", "Add plots with `ingest(imdb=FILE)`, from an OMDb-style CSV."),
     Measure.GENOME: ("genome scores", "ml-latest has them: run `update()`."),
-    Measure.TAGS: ("genres or tags in MovieLens", "Leave out `method=`."),
+    Measure.TAGS: ("genres or tags", "Leave out `method=`."),
 }
 
 
@@ -68,6 +66,11 @@ def similar(
     others = pool[measurable(scorer, measure, pool) & (originals[pool] != originals[film])]
     if not measurable(scorer, measure, np.array([film])):
         lacking, remedy = NEEDS[measure]
+        if film >= scorer.catalog.covered and measure is not Measure.PLOT:
+            raise MovierecError(
+                f"`method={measure}` compares only the model's films from MovieLens, and "
+                f"{scorer.catalog.label(film)} is not one of them. Leave out `method=`."
+            )
         subject = scorer.catalog.label(film) if len(others) else "The data"
         raise MovierecError(f"{subject} has no {lacking}. {remedy}")
     if not len(others):
@@ -165,27 +168,25 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
         return [f"{both[other]:,} rated both" for other in others]
     blend, own_genres = measure is Measure.BLEND, catalog.genres_of(film)
     kinds = {Measure.BLEND: LEADS, Measure.PLOT: PLOT_BAGS[:3], Measure.TAGS: ["tags"]}
-    one, decade = np.array([film]), catalog.years[film] // 10
-    [linked] = links_between(scorer, "ease", one, others) >= LINKED
-    fans = linked | (same_audience(scorer, one, others)[0] >= SAME_AUDIENCE)
-    rated = (catalog.counts[others] >= ENOUGH_RATINGS) & (catalog.counts[film] >= ENOUGH_RATINGS)
+    decade, [fans] = catalog.years[film] // 10, same_fans(scorer, np.array([film]), others)
 
-    def words(other: int, same_fans: bool) -> str:
+    def words(other: int, has_fans: bool) -> str:
         if measure is Measure.GENOME:
             return _listed("tags", _genome_tags(scorer, film, other))
         parts = ["series"] * bool(blend and 0 <= numbers[film] == numbers[other])
         named: list[str] = []
         for kind in kinds.get(measure, ()):
-            names = [name for name in shared_names(scorer, kind, film, other) if name not in named]
+            shared = shared_names(scorer, kind, film, np.array([other]))
+            names = [name for name in shared if name not in named]
             parts.append(_listed(LEADS[kind], names))
             named += names
         genres = [genre for genre in catalog.genres_of(other) if genre in own_genres]
         if measure is Measure.GENRES and 0 < decade == catalog.years[other] // 10:
             genres.append(f"{decade}0s")
-        parts += ["liked by the same people" * (blend and same_fans), ", ".join(genres)]
+        parts += ["liked by the same people" * (blend and has_fans), ", ".join(genres)]
         return "; ".join(filter(None, parts)) or "little"
 
-    return list(map(words, others.tolist(), (rated & fans).tolist()))
+    return list(map(words, others.tolist(), fans.tolist()))
 
 
 def _genome_tags(scorer: Scorer, film: int, other: int) -> list[str]:

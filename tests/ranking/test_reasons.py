@@ -11,6 +11,7 @@ from movierec.profiles.history import history_of
 from movierec.ranking.filters import Filters
 from tests.families import families
 from tests.support import MINE, liking, measured
+from tests.today import ATTIC, NEW_YEARS
 
 
 def test_of_many_liked_films_the_related_one_is_named(first_day):
@@ -30,6 +31,37 @@ def test_no_film_is_named_rather_than_an_odd_or_a_disliked_one(first_day):
     assert not first_day.explain(
         "Toy Story 2", liking(["Toy Story", "Heat"], [1, 5])
     ).because_imdb_ids
+
+
+def test_a_genre_that_was_asked_for_is_no_reason(first_day):
+    def reasons(**filters):
+        return "\n".join(pick.reason for pick in first_day.recommend(MINE, top=200, **filters))
+
+    assert re.search(r"\baction\b", reasons())
+    assert not re.search(r"\baction\b", reasons(genres="Action"))
+
+
+def test_a_named_film_shares_more_than_one_broad_genre(first_day):
+    reasons = [pick.reason for pick in first_day.recommend(MINE, top=500) if pick.because_imdb_ids]
+    assert all(
+        re.search(r"\((same series|also .*|liked by the same people)\)", one) for one in reasons
+    )
+    lone = set(re.findall(r"\(also ([\w-]+)\)", "\n".join(reasons)))
+    assert "war" in lone
+    assert not lone & {"action", "adventure", "comedy", "crime", "drama", "romance", "thriller"}
+
+
+def test_a_new_film_unlike_any_of_yours_is_explained_by_its_cast_and_acclaim(today):
+    fan, foe = (today.explain(ATTIC.id, liking(["Babe", "Big"], [one, 4])) for one in (5, 1))
+    assert fan.reason.startswith("With Ève Five, whom you have liked before")
+    assert not fan.because_imdb_ids
+    assert "Ève" not in foe.reason
+    year = NEW_YEARS[0]
+    grand, poor = (
+        today.explain(f"{one} Western of {year}", liking(["Babe"])) for one in ("Grand", "Poor")
+    )
+    assert grand.reason == f"One of the biggest films of {year}, rated 7.9 on IMDb"
+    assert poor.reason.startswith("A long shot")
 
 
 def test_counts_that_argue_against_a_pick_are_left_out(first_day):

@@ -14,6 +14,7 @@ from tests.datasets.planted import write_folder
 from tests.families import families
 from tests.fitted import scorer_of
 from tests.support import measured
+from tests.today import LANTERN
 
 
 def like(scorer, title, measure=Measure.BLEND, top=10):
@@ -88,7 +89,7 @@ def test_the_default_agrees_with_people_better_than_genres_do(small, real_data):
 
     blend, genres = auc(Measure.BLEND), auc(Measure.GENRES)
     print(f"{len(pairs)} pairs: blend {blend:.3f}, genres {genres:.3f}")
-    assert blend >= genres + 0.06
+    assert blend >= max(0.815, genres + 0.08)
 
 
 def test_genres_is_the_cosine_of_genres_and_decade(scorer):
@@ -169,6 +170,12 @@ def test_genome_is_the_cosine_of_relevance_among_scored_films(planted):
 def test_a_method_without_its_data_says_how_to_add_it(planted, method, message):
     with pytest.raises(MovierecError, match=message):
         like(planted, "Nil", method)
+
+
+@pytest.mark.parametrize("method", ["tags", "ratings", "genome"])
+def test_a_film_that_only_imdb_knows_is_said_to_be_outside_movielens(today, method):
+    with pytest.raises(MovierecError, match=f"from MovieLens, and {LANTERN.title} .* is not one"):
+        today.similar(LANTERN.title, method=method)
 
 
 def test_a_film_that_nothing_describes_still_gets_finite_scores(planted):
