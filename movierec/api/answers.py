@@ -236,8 +236,8 @@ def _allowed(candidates: Candidates, personal: Sequence[Mask], notes: Notes) -> 
         left &= passes
     if candidates.filters.stoplist and not candidates.listed:
         others = np.all([passes for name, passes in masks if name != STOPLIST], axis=0)
-        hidden = int(np.count_nonzero(others & ~allowed))
-        notes.add(f"The stoplist hid {count(hidden, 'film')}.")
+        if hidden := int(np.count_nonzero(others & ~allowed)):
+            notes.add(f"The stoplist hid {count(hidden, 'film')}.")
     return allowed
 
 

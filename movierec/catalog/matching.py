@@ -22,9 +22,11 @@ from movierec.catalog.index import (
 )
 from movierec.catalog.titles import (
     ALIAS,
+    HEAD,
     LOOSE,
     PART,
     SHORT_TITLE,
+    SUBTITLE,
     UNBRANDED,
     Title,
     bare_words,
@@ -35,8 +37,8 @@ from movierec.catalog.titles import (
 )
 
 # A film's score is the logarithm of its fame less these costs, so 1 is a factor of ten.
-COST_OF_TITLE = np.array([0, 0.3, 1.3, 1.3, 3.0])  # by a shared form's distance from the title
-COST_OF_FILM = np.array([0, 0.3, 0.5, 1.0, 2.0])  # and from the film's own
+COST_OF_TITLE = np.array([0, 0.3, 1.3, 1.3, 3.0, 3.0])  # by a shared form's distance from the title
+COST_OF_FILM = np.array([0, 0.3, 0.5, 1.0, 2.0, 2.0])  # and from the film's own
 COST_OF_YEARS = np.array([0, 0.6, 3.0, 3.0])  # by years apart
 COST_OF_SERIES = 1.0  # since people list films
 LEAD, LEAD_WITH_YEAR = 1.0, 0.35  # that the best score needs over the next
@@ -45,6 +47,7 @@ LETTERS_A_SLIP, LETTERS_A_SLIP_WITH_YEAR = 10, 7
 LONG_TITLE = 16  # characters; a shorter one with another first or last letter is another title
 OBSCURE = 2  # ratings
 WELL_KNOWN = 5000  # films
+FAMOUS_SHARE = 0.05  # of the fame of the best-known film
 SUGGESTIONS = 5
 
 DOUBLED = re.compile(r"(.)(?=\1)")
@@ -219,10 +222,10 @@ class Matcher:
             # Only a long title, word for word, makes up for a premiere that was two years late.
             (apart > 2) | (apart > 1) & (short | reworded | (years >= catalog.last_year)),
             (given == UNBRANDED) & ~dated,  # Dune: Part One is not the Dune of 1984
-            given == PART,  # a prologue or a making-of begins or ends with its film's title
-            (own == PART) & (obscure | documentary),  # and the other way round
+            given >= PART,  # a prologue or a making-of begins or ends with its film's title
+            (own >= PART) & (documentary | obscure & short),  # and the other way round
             abridged & ((apart > 0) | ~dated) & (short | obscure),
-            short & reworded & (apart > 0) & obscure,
+            reworded & obscure & ((apart > 0) | short & (given > ALIAS)),
             np.array(unknown_id)[hits.titles] & (costs > COST_OF_YEARS[1] * ~short),
             # The catalogue ends partway through its last year, so it lacks many films of that year.
             short & (years == catalog.last_year) & ~exact,
@@ -230,6 +233,8 @@ class Matcher:
         possible = (
             (apart + abridged + short <= 3)
             & ((given < PART) | (dated & (apart == 0) & (own < PART)))
+            # A famous film's whole title is known, so one that goes on from it is a companion's.
+            & ((given != HEAD) | (fame(catalog, films) <= FAMOUS_SHARE * self._most_fame))
             & ((years <= catalog.last_year) | (exact & (apart == 0)))
         )
         sure = ~np.any(doubts, axis=0)
@@ -259,9 +264,17 @@ class Matcher:
         others = {word for word in typed.split() if DOUBLED.sub("", word) not in own}
         return bool(others) and others <= self._vocabulary
 
+    def _may_be_episode(self, title: Title, film: int) -> bool:
+        """Undated, "Dark: Secrets" is likelier an episode than the little-known Dark Secrets."""
+        if title.year or ": " not in title.name or film in self.index.by_fame.films[:WELL_KNOWN]:
+            return False
+        own = names_of(self.catalog, film)
+        return not any(map(SUBTITLE.search, (own.name, *own.aliases)))
+
     def _decide(self, query: Query, title: Title, found: list[Candidate]) -> Match:
         whole = found and found[0].score > 0 and not (found[0].abridged or title.aliases)
-        if not whole and is_other_work(query.title):
+        # Netflix leaves out the name of a series that it no longer has, as in ": Episode 7".
+        if query.title.startswith(":") or (not whole and is_other_work(query.title)):
             return Match(not_a_film=True)
         if not found:
             return Match(too_new=title.year > self.catalog.last_year)
@@ -271,7 +284,7 @@ class Matcher:
         lead = LEAD_WITH_YEAR if title.year else LEAD
         maybe_newer = not title.year and self.may_be_newer(best.film)
         rivals = [each for each in others if each.score > best.score - lead]
-        if best.sure and not maybe_newer and not rivals:
+        if best.sure and not (maybe_newer or rivals or self._may_be_episode(title, best.film)):
             return Match(best.film, (best.film, *(e.film for e in others if e.cost <= best.cost)))
         return Match(-1, tuple(each.film for each in (best, *others)), maybe_newer=maybe_newer)
 

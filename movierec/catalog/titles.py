@@ -23,8 +23,8 @@ LAST_BRACKETS = re.compile(r"(?<!\b[Oo]r) \((?:a\.?k\.?a\.? )?((?:[^()]|\([^()]*
 MOVED_ARTICLE = re.compile(rf"(?P<name>.+?), (?P<article>{ARTICLES})(?P<subtitle>: .*| - .*|)")
 
 # How far a form of a title is from it: another name of the film; the same but for articles or an
-# appendix; without its branding; or a mere part, which another work may share.
-WHOLE, ALIAS, LOOSE, UNBRANDED, PART = range(5)
+# appendix; without its branding; or a mere part, which another work may share, its head most of all.
+WHOLE, ALIAS, LOOSE, UNBRANDED, PART, HEAD = range(6)
 SHORT_TITLE = 12  # characters; shorter ones often have namesakes
 
 ENGLISH_ARTICLES = {"the", "a", "an"}
@@ -62,7 +62,7 @@ OTHER_WORK = re.compile(
     r"(?:[:,(-] ?| (?=\w+ \d+:))(?:season|series|staffel|temporada|saison|stagione|seizoen) \d+\b"
     r"|: (?:limited |mini-?)series?\b|\bs\d\d? ?e\d\d?\b|[:(] ?episode \d+\)?$"
     r"|\((?:tv(?! movie| film)|(?:mini.?)?series|trailer|teaser|(?:video )?game|making.of"
-    r"|behind the scenes|short|prologue)\b",
+    r"|behind the scenes|short)\b|[-–—:(] ?prologue\b",
     re.I,
 )
 PUNCTUATION = bytes(code for code in range(1, 128) if not chr(code).isalnum())
@@ -166,7 +166,7 @@ def _parts(pieces: list[str]) -> Iterator[tuple[str, int]]:
         head, tail = " ".join(pieces[:cut]), " ".join(pieces[cut:])
         # "Dune: Part Two" is not "Dune".
         if not pieces[cut].isdigit():
-            yield head, PART
+            yield head, HEAD
         if not tail.isdigit():
             yield tail * (len(tail) >= SHORT_TITLE), PART
             yield f"{SEQUEL_NUMBER.sub('', head)} {tail}", LOOSE

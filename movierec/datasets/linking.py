@@ -93,7 +93,7 @@ def _by_title(sought: list[_Sought], imdb: Imdb, taken: Array) -> list[int]:
         title = Title(imdb.titles[row], int(imdb.years[row]), (imdb.original_titles[row],))
         for form, own_doubt in forms(title).items():
             for at, doubt in askers.get(form, ()):
-                parts = (doubt == PART) + (own_doubt == PART)
+                parts = (doubt >= PART) + (own_doubt >= PART)
                 total = 2 * parts + sought[at].doubt(imdb, row)
                 if total <= SURE:
                     pairs.append((total, -votes[row], row, at))

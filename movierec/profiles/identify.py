@@ -9,7 +9,7 @@ from movierec.arrays import Array
 from movierec.catalog.films import Kind
 from movierec.catalog.matching import Match, Matcher, Query
 from movierec.catalog.titles import parse_title, plain
-from movierec.errors import MovierecError
+from movierec.errors import MovierecError, count
 from movierec.profiles import cells
 from movierec.profiles.entries import Entries, read_names
 from movierec.profiles.files import read_files
@@ -96,7 +96,7 @@ class Identifier:
             wrong = unlike
         if wrong.size:
             named = self.matcher.catalog.label(films[wrong[0]])
-            others = f", as in {len(wrong) - 1:,} more rows" if len(wrong) > 1 else ""
+            others = f", as in {count(len(wrong) - 1, 'more row')}" if len(wrong) > 1 else ""
             warnings.append(
                 f'The {site} id beside "{entries.titles[wrong[0]][:80]}" is that of {named}, so '
                 f"the title was used{others}."

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array
-from movierec.errors import MovierecError
+from movierec.errors import MovierecError, enumerated
 from movierec.profiles import cells
 from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.services import LETTERBOXD_UNRATED, TYPED, Status, stated_scale
@@ -111,7 +111,30 @@ def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
     for position in table.positions("viewed") if untold else ():
         if (dated := table.parsed(position, cells.is_filled, bool)).any():
             said = np.where(dated | rated, Status.SEEN, np.where(above, above, Status.WATCHLIST))
-    return np.where(said, said, above)
+    said = np.where(said, said, above)
+    if Status.SEEN in above:  # and so any other heading means the opposite
+        headings = table.first(object, section=str)
+        unknown = (said == 0) & ~_mostly_rated(headings, said == 0, rated) & ~rated
+        if unknown.any():
+            said[unknown] = Status.WATCHLIST
+            named = _quoted(headings[unknown]).replace('""', "no heading")
+            remarks.warnings.append(
+                f"{table.name}: took the films under {named} as still to see, since others are "
+                'headed as seen. If that is wrong, put "Seen" above them.'
+            )
+    return said
+
+
+def _mostly_rated(words: Array, asked: Array, rated: Array) -> Array:
+    """A mask of the `asked` rows whose word mostly stands beside a rating."""
+    mask = np.zeros(len(words), bool)
+    for word in set(words[asked & rated]):
+        mask[words == word] = rated[words == word].mean() >= 0.5
+    return mask
+
+
+def _quoted(words: Array) -> str:
+    return enumerated([f'"{word[:40]}"' for word in dict.fromkeys(words)])
 
 
 def _in_words(cell: str) -> int:
@@ -128,20 +151,18 @@ def _status_column(
         return cells.status(cell) or counted or UNKNOWN * cells.is_filled(cell)
 
     said, words = table.parsed(position, parse, int), table.parsed(position, str.strip, object)
-    for word in set(words[(said == UNKNOWN) & rated]):
-        if rated[words == word].mean() >= 0.5:
-            said[words == word] = Status.SEEN
+    said[_mostly_rated(words, said == UNKNOWN, rated)] = Status.SEEN
     blank, unknown = said == 0, np.flatnonzero((said == UNKNOWN) & ~rated)
     has_seen = Status.SEEN in said or bool(np.any(rated & blank))
     if len(unknown):
-        examples = ", ".join(f'"{word[:40]}"' for word in [*dict.fromkeys(words[unknown])][:8])
-        cause = f'{table.name}: under "{table.headings[position]}", {examples}'
+        place = f'{table.name}: under "{table.headings[position]}",'
+        examples = _quoted(words[unknown])
         advice = 'Write "seen", "watchlist" or "not interested".'
         if not has_seen and not (ticks and (said >= 0).any()):
-            raise MovierecError(f"{cause} could mean seen or not. {advice}")
+            raise MovierecError(f"{place} {examples} could mean seen or not. {advice}")
         said[unknown] = Status.WATCHLIST if has_seen else Status.SEEN
         meaning = "still to see" if has_seen else "seen"
-        remarks.warnings.append(f"{cause} was taken to mean {meaning}. {advice}")
+        remarks.warnings.append(f"{place} took {examples} to mean {meaning}. {advice}")
     said = said.clip(min=0)
     if Status.SEEN in said or (ticks and blank.all() and table.service is TYPED):
         said[blank & ~rated & (above == 0)] = Status.WATCHLIST
@@ -158,7 +179,7 @@ def _usual_status(table: Table, told: bool, remarks: Remarks) -> int:
     if doubtful and table.rows and not told and names[0] != "films.csv":
         remarks.warnings.append(
             f"{table.name} has no ratings under a heading such as Rating, so its films count as "
-            'seen. If they are still to be seen, put "watchlist" in its name.'
+            'seen. If they are still to be seen, give them in a file named "watchlist".'
         )
     return table.service.unrated or Status.WATCHLIST
 

@@ -12,6 +12,7 @@ from msgspec.structs import astuple, replace
 
 from movierec.arrays import Array
 from movierec.catalog.matching import Match, Matcher
+from movierec.errors import count
 from movierec.profiles import cells
 from movierec.profiles.entries import Entries, read_names, read_numeric, with_opinions
 from movierec.profiles.files import File, read_files
@@ -122,7 +123,7 @@ class Reader:
             raise NotAFilmListError(refusals[0])
         warnings += [f"Not read: {refusal}" for refusal in refusals[:MOST_NAMED]]
         if more := refusals[MOST_NAMED:]:
-            warnings.append(f"Nor were {len(more):,} more files read.")
+            warnings.append(f"Not read either: {count(len(more), 'more file')}.")
         current = [part for service, part in parts if service is LETTERBOXD_RATINGS]
         return [
             _overruled(part, current) if service is LETTERBOXD_DIARY else part

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, pairwise
 from operator import itemgetter
 
 import numpy as np
@@ -34,9 +34,10 @@ FILLER = " \t\xa0-:`="
 TITLE_GOES_ON = re.compile(r"[^\W\d]|^000")
 MARKED_HEADING = re.compile(r"(#+) .*|.*:")
 # A bullet or a year makes a film of Unseen (2023), and Someone to Watch Over Me is one anyway.
-LISTED_FILM = re.compile(r"\d+[.)] |[-*+•] \w|.*\(\d{4}\)|(?i:abandoned|dropped)$")
+LISTED_FILM = re.compile(r"(?P<bullet>\d+[.)] |[-*+•] \S)|.*\(\d{4}\)|(?i:abandoned|dropped)$")
 ABOUT_FILMS = re.compile(r"film|movie|list|\(\d{1,3}\)", re.IGNORECASE)
 BULLET = re.compile(r"(?:(?:\d{1,4}[.)]|[-*+•]) )?(?:(\[[ xX]?\]|[✓✔✅☑☒☐⬜□❌]\ufe0f?) ?)?")
+STRUCK = re.compile(r"[\W\d]*?(?:~~|\w\u0336)")
 # A bare number needs a dash before it, or "Apollo 13" would be rated 13.
 RATING_AT_END = re.compile(
     r"(?: [-–—]|:|) (\d[\d.]*(?:/\d+|%| stars?)|[★⭐]+½?☆*|(?<=[-–—] )\d\d?(?:\.\d)?)$"
@@ -112,20 +113,26 @@ def find_table(sheet: Sheet) -> Table:
 
     body, sections, left_out = [], [], []
     rows, start = rows if header else _stacked(rows), start or 0
-    for at, (row, section) in enumerate(_in_sections(rows, start)):
+    after_gaps = {"".join(row).strip() for gap, row in pairwise(sheet.rows) if not any(gap)}
+    for at, (row, section) in enumerate(_in_sections(rows, start, after_gaps)):
         if section is None or at < start:
             left_out.append(row)
         elif row[:MOST_COLUMNS] != header:
             body.append(row)
             sections.append(section)
+    if body and not header and _is_title_row(body[0], body):
+        left_out.append(body.pop(0))
+        del sections[0]
+    struck = ["seen" * bool(STRUCK.match("".join(row))) for row in body]
+    if any(struck):
+        body = [[cell.replace("~~", "").replace("\u0336", "") for cell in row] for row in body]
     if body and not header:
-        if _is_title_row(body[0], body):
-            left_out.append(body.pop(0))
-            del sections[0]
         header, body = _with_headings(sheet.name, body)
-    if any(sections):
-        header = ["Heading above", *header]
-        body = [[section, *row] for section, row in zip(sections, body, strict=True)]
+    # What the layout says of each row becomes a column like any other.
+    for heading, column in (("My status", struck), ("Heading above", sections)):
+        if any(map(cells.phrase, set(column))):
+            header = [heading, *header]
+            body = [[cell, *row] for cell, row in zip(column, body, strict=True)]
     table = Table(sheet.name, TYPED, header, body, left_out)
     return _regular(replace(table, headings=[_understood(table, at) for at in range(len(header))]))
 
@@ -145,23 +152,30 @@ def _stacked(rows: list[Row]) -> list[Row]:
     return [[row[at]] for at in headings for row in rows if at < len(row) and row[at].strip()]
 
 
-def _in_sections(rows: list[Row], start: int) -> Iterator[tuple[Row, str | None]]:
-    """Each row, with the status that a heading above it gives; None for a heading itself."""
-    section, depth = "", 0
+def _in_sections(
+    rows: list[Row], start: int, after_gaps: set[str]
+) -> Iterator[tuple[Row, str | None]]:
+    """Each row, with the status that a heading above gives, or else that heading's own words.
+
+    A heading itself comes with None.
+    """
+    section, depth = "", 0  # the depth of the last heading that gave a status or ended one
     for at, row in enumerate(rows):
         if row.count("") + 1 < len(row):
             yield row, section
             continue
         text = "".join(row).strip()
-        marked = MARKED_HEADING.fullmatch(text)
+        marked, listed = MARKED_HEADING.fullmatch(text), LISTED_FILM.match(text)
         level = len(marked[1]) if marked and marked[1] else MOST_COLUMNS
-        heading = bool(marked or at < start)
+        # In a list that has headings, a bare line that opens a run of films is one too.
+        below = depth and at + 1 < len(rows) and LISTED_FILM.match("".join(rows[at + 1]).strip())
+        heading = marked or (not listed and below and (below["bullet"] or text in after_gaps))
         said = 0
-        if heading or not LISTED_FILM.match(text):
-            said = cells.phrase(text, within=heading or bool(ABOUT_FILMS.search(text)))
-        if said or (marked and level <= depth):
-            section, depth = Status(said).name if said else "", level
-        yield row, None if said or marked else section
+        if heading or at < start or not listed:
+            said = cells.phrase(text, bool(heading or at < start or ABOUT_FILMS.search(text)))
+        if said or (heading and level <= depth):
+            section, depth = Status(said).name if said else text.strip("#*_: "), level
+        yield row, None if said or heading else section
 
 
 def _with_headings(name: str, rows: list[Row]) -> tuple[Row, list[Row]]:

@@ -106,6 +106,29 @@ def test_fame_outweighs_a_year_or_an_article_but_not_a_subtitle():
     assert [match.film for match in matcher.match([Query(*each) for each in asked])] == [1, 3, 4, 5]
 
 
+def test_an_episode_is_not_the_film_that_its_words_spell(monkeypatch):
+    monkeypatch.setattr("movierec.catalog.matching.WELL_KNOWN", 2)
+    films = {
+        "Seven (1995)": 900,
+        "Terminator Salvation (2009)": 90,
+        "Dark Secrets (1996)": 9,
+        "Tron: Legacy (2010)": 9,
+    }
+    matcher = Matcher(catalog_of(*films, counts=[*films.values()]))
+    asked = ": Episode 7", "Terminator: Salvation", "Dark: Secrets", "Tron: Legacy"
+    matches = matcher.match([*map(Query, asked), Query("Dark: Secrets", 1996)])
+    assert [match.film for match in matches] == [-1, 1, -1, 3, 2]
+    assert matches[0].not_a_film
+
+
+def test_a_little_known_film_may_lose_its_subtitle_but_not_an_article_and_a_year():
+    matcher = Matcher(
+        catalog_of("Vivre sa vie: Douze tableaux (1962)", "Knocking (2021)", "Z (2023)")
+    )
+    matches = matcher.match([Query("Vivre Sa Vie", 1962), Query("The Knocking", 2022)])
+    assert [match.film for match in matches] == [0, -1]
+
+
 def test_a_title_without_a_year_may_be_newer_than_its_obscure_namesake(matcher):
     [undated, dated] = matcher.match([Query("Fair Play"), Query("Fair Play", 2022)])
     assert undated == Match(candidates=(film("Fair"),), maybe_newer=True)

@@ -68,6 +68,18 @@ def test_episodes_in_a_viewing_history_hide_no_film(exports):
     assert exports.read(path).statuses.tolist() == [Status.SEEN, *[Status.NOT_A_FILM] * 3]
 
 
+def test_a_companion_short_hides_no_famous_film(exports):
+    rows = "Inception: The Cobol Job,2010\nUp: Dug's Special Mission,2009\nZodiac - Prologue,2007"
+    path = exports.write(f"Title,Year\n{rows}")
+    assert exports.said(path) == {}
+    assert exports.read(path).statuses.tolist() == [*[Status.NOT_FOUND] * 2, Status.NOT_A_FILM]
+
+
+def test_what_may_be_a_longer_title_of_a_film_seen_still_hides_it(exports):
+    rows = "Zathura: A Space Adventure,2005\nHannibal Lecter: The Silence of the Lambs,1991"
+    assert exports.typed(f"Title,Year\n{rows}") == {40851: "unwanted", 593: "unwanted"}
+
+
 MOVIES = (
     "movieId,title,genres\n1,Little Road (1985),Drama\n3,Bay (1999),Drama\n8,Isles (2006),Drama"
 )

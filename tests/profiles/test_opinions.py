@@ -2,6 +2,7 @@
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.styles import Font
 
 from movierec.errors import MovierecError
 
@@ -39,12 +40,46 @@ def workbook(path, **sheets):
         "# Films I want to see\n## Horror\n- Alien\n# Favourites\n- Heat",
         "Title,Year\nHeat,1995\nTO WATCH,\nAlien,1979",
         "Watched,To watch\nHeat,Alien",
+        "- ~~Heat (1995)~~\n- Alien (1979)",
+        "# To watch\n1. ~~Heat~~ (1995)\n2. Alien",
+        "| Film | Year |\n|--|--|\n| ~~Heat~~ | ~~1995~~ |\n| Alien | 1979 |",
+        "H\u0336e\u0336a\u0336t\u0336\nAlien",
         "Title,Progress\nHeat,Complete\nAlien,Someday",
         '{"seen": [{"title": "Heat"}], "toWatch": [{"title": "Alien"}], "shows": [{"name": "Up"}]}',
     ],
 )
 def test_a_film_still_to_see_is_not_seen(exports, content):
     assert exports.typed(content) == {6: "seen", 1214: "watchlist"}
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        ("# Watched\n- Heat\n# Coming up\n- Alien", '"Coming up"'),
+        ("**Watched**\n* Heat\n\n**On the list**\n* Alien", '"On the list"'),
+        ("Watched\n=======\n1. Heat\nSoon\n====\n1. Alien", '"Soon"'),
+        ("Watched\nHeat (1995)\n\nComing up\nAlien (1979)", '"Coming up"'),
+        ("# Films\n- Alien\n## Watched\n### 2024\n- Heat", "no heading"),
+    ],
+)
+def test_another_heading_beside_watched_is_still_to_see_and_named(exports, content, named):
+    path = exports.write(content, "films.md")
+    assert exports.said(path) == {6: "seen", 1214: "watchlist"}
+    assert f"under {named} as still to see" in exports.read(path).remarks.warnings[0]
+
+
+def test_a_heading_over_rated_films_and_a_film_without_a_year_are_seen(exports):
+    text = "# Watched\nHeat (1995)\nFargo\nJaws (1975)\n# Best\nAlien 5/5\nCasino (1995)"
+    assert exports.typed(text) == {6: "seen", 608: "seen", 1387: "seen", 1214: 5, 16: "seen"}
+
+
+def test_a_title_struck_through_in_a_workbook_is_seen(exports):
+    book = Workbook()
+    for row in (["Title", "Year"], ["Heat", 1995], ["Alien", 1979]):
+        book.active.append(row)
+    book.active["A2"].font = Font(strike=True)
+    book.save(path := exports.folder / "mine.xlsx")
+    assert exports.said(path) == {6: "seen", 1214: "watchlist"}
 
 
 def test_a_title_is_no_heading(exports):
@@ -55,8 +90,8 @@ def test_a_title_is_no_heading(exports):
 def test_unknown_statuses_are_told_by_the_ratings_or_else_named(exports):
     path = exports.write("Title,Status,Rating\nHeat,Vu,4\nAlien,À voir,\nFargo,Vu,")
     assert exports.said(path) == {6: 4, 608: "seen", 1214: "watchlist"}
-    assert '"À voir" was taken to mean still to see' in exports.read(path).remarks.warnings[0]
-    with pytest.raises(MovierecError, match='"Vu", "À voir" could mean seen or not'):
+    assert 'took "À voir" to mean still to see' in exports.read(path).remarks.warnings[0]
+    with pytest.raises(MovierecError, match='"Vu" and "À voir" could mean seen or not'):
         exports.typed("Title,Status\nHeat,Vu\nAlien,À voir")
 
 
