@@ -130,8 +130,8 @@ class Workspace:
         """Names the model that answers come from."""
         origin, starter = self.model.origin, self.model_path == STARTER_MODEL
         text = (
-            f"{'Starter model' if starter else f'Model {self.model_path}'}: "
-            f"{origin.ratings:,} ratings of {origin.name}, films up to {self.catalog.last_year}."
+            f"{'Starter model' if starter else f'Model {self.model_path}'}: {origin.ratings:,} "
+            f"ratings of {origin.name}. Catalogue: films up to {self.catalog.last_year}."
         )
         if self.data_key not in ("", origin.data_key):
             text += "\nThis model is older than the ingested data. Run `train()` to use that."

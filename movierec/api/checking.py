@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from movierec.api.exports import Export, spelt
 from movierec.api.ingesting import IMDB_CREDIT
-from movierec.api.inputs import NEEDED, Export, Inputs, row_name, spelt
+from movierec.api.inputs import NEEDED, Inputs, row_name
 from movierec.api.rows import CheckedRow, Rows, label_with_id
 from movierec.catalog.films import Catalog, imdb_id
 from movierec.catalog.titles import parse_title

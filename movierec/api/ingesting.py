@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from movierec.api.boundary import Place, path_of
 from movierec.api.rows import Notes
 from movierec.api.saving import film_cells
 from movierec.catalog.films import Kind
@@ -16,7 +17,7 @@ from movierec.datasets.dataset import DATASET
 from movierec.datasets.metadata import IMDB, OMDB, stored_omdb
 from movierec.datasets.tally import Report, Tally
 from movierec.errors import MovierecError, UsageError, count
-from movierec.home import Home, expanded
+from movierec.home import Home
 from movierec.models.sentences import SENTENCE_MODEL, Encoder, SentenceModel
 from movierec.optional import require
 from movierec.storage import mapped
@@ -44,10 +45,10 @@ NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onn
 
 def ingest(
     home: Home,
-    path: Path | None,
-    download: str | None,
-    imdb: Path | None,
-    text_model: Path | bool,
+    source: Place | None,
+    download: str | bool,
+    imdb: Place | None,
+    text_model: Place | bool,
     notes: Notes,
     report: Report,
 ) -> None:
@@ -55,29 +56,31 @@ def ingest(
 
     `text_model` is the folder of a sentence model, or True to fetch the usual one.
     """
+    path, metadata = path_of("path", source), path_of("imdb", imdb)
+    folder = None if isinstance(text_model, bool) else path_of("text_model", text_model)
+    edition = DEFAULT_EDITION if download is True else str(download)
     if path and download:
         raise UsageError("Give a path or `download=`, not both.")
-    if download and download not in EDITIONS:
+    if download and edition not in EDITIONS:
         raise UsageError(f"`download=` takes one of {', '.join(EDITIONS)}, not {download!r}.")
     if path and str(path) in EDITIONS and not path.exists():
         raise MovierecError(f"{path} does not exist. Run `ingest(download={path})`.")
-    metadata = expanded(imdb) if imdb else None
     if metadata and not metadata.exists():
         raise MovierecError(f"{metadata} does not exist.")
     if text_model:
         require("onnxruntime", "The sentence model")
     with exclusive(home.models):
         if download:
-            notes.add(*edition_notice(download))
-            path = fetch_edition(home, download, report)
+            notes.add(*edition_notice(edition))
+            path = fetch_edition(home, edition, report)
         if path or not (metadata or text_model):
-            notes.add(*add_ratings(home, expanded(path or home.movielens), report))
+            notes.add(*add_ratings(home, path or home.movielens, report))
             notes.add("Next, run `train()`.")
         if metadata:
             add_metadata = add_imdb if metadata.is_dir() else add_omdb
             notes.add(*add_metadata(home, metadata, report))
-        if isinstance(text_model, Path):
-            notes.add(add_text_model(home, text_model))
+        if folder:
+            notes.add(add_text_model(home, folder))
         elif text_model:
             notes.add(TEXT_MODEL_NOTICE)
             notes.add(fetch_text_model(home, report))
@@ -90,16 +93,11 @@ def edition_notice(edition: str) -> list[str]:
 
 
 def fetch_edition(home: Home, edition: str, report: Report) -> Path:
-    from movierec.datasets.download import DownloadError, download_edition
+    from movierec.datasets.download import advising, download_edition
 
     url = f"{home.config.download_url.rstrip('/')}/{edition}.zip"
-    try:
+    with advising(url, "`ingest(THE_ZIP)` and `train()`"):
         return download_edition(url, home.movielens, partial(report, f"Downloading {edition}"))
-    except DownloadError as error:
-        raise MovierecError(
-            f"{error}\nTry later, or fetch {url} another way, "
-            "and run `ingest(THE_ZIP)` and `train()`."
-        ) from error
 
 
 def add_ratings(home: Home, path: Path, report: Report) -> list[str]:
@@ -152,18 +150,13 @@ def add_imdb(home: Home, folder: Path, report: Report) -> list[str]:
 def fetch_text_model(home: Home, report: Report) -> str:
     from shutil import rmtree
 
-    from movierec.datasets.download import DownloadError, mirror
+    from movierec.datasets.download import advising, mirror
 
     base, folder = home.config.text_model_url.rstrip("/"), home.downloads / "text-model"
-    try:
+    with advising(f"{TOKENIZER} and {NETWORKS[0]}", "`ingest(text_model=DIR)`"):
         for name in (TOKENIZER, NETWORKS[0]):
             step = f"Downloading {Path(name).name}"
             mirror(f"{base}/{name}", folder / name, partial(report, step))
-    except DownloadError as error:
-        raise MovierecError(
-            f"{error}\nTry `ingest(text_model=True)` later, or fetch {TOKENIZER} and "
-            f"{NETWORKS[0]} another way, and run `ingest(text_model=DIR)`."
-        ) from error
     try:
         return add_text_model(home, folder)
     finally:

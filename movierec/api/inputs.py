@@ -2,34 +2,29 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
 
 import msgspec
 import numpy as np
-from xxhash import xxh3_64_hexdigest
 
+from movierec.api.exports import Export, Source, Sources, exports_of, name_of, origin_of, spelt
 from movierec.api.rows import Notes, label_with_id
 from movierec.arrays import Array, lookup
-from movierec.catalog.films import typed_id
+from movierec.catalog.films import Catalog, typed_id
 from movierec.catalog.matching import TYPED_ID, Query
 from movierec.errors import MOST_NAMED, MovierecError, UsageError, count, enumerated
-from movierec.home import expanded, resolved
+from movierec.home import resolved
 from movierec.profiles import people
-from movierec.profiles.files import File, export_files
+from movierec.profiles.files import export_files
 from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
 from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
+from movierec.profiles.services import Status
+from movierec.ranking.filters import several
 from movierec.text import printable
 from movierec.workspace import Workspace
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Source: TypeAlias = "str | PathLike[str] | File | DataFrame"
-Sources: TypeAlias = "Source | Sequence[Source] | None"
-Export = Path | File
+Titles = str | Sequence[str] | None
 Chooser = Callable[[dict[str, int]], int]
 
 DISLIKED_STARS = 1.0
@@ -50,32 +45,6 @@ class Person:
     catalog_key: str = field(default="", repr=False)
 
 
-def exports_of(sources: Sources) -> list[Export]:
-    if sources is None:
-        return []
-    if isinstance(sources, str | PathLike):
-        return [expanded(Path(sources))]
-    if isinstance(sources, File):
-        return [sources]
-    if isinstance(sources, Sequence):
-        return [export for source in sources for export in exports_of(source)]
-    if not hasattr(sources, "to_csv"):
-        raise UsageError(f"Give paths or a DataFrame, not a {type(sources).__name__}.")
-    return [File("DataFrame.csv", sources.to_csv(index=any(sources.index.names)).encode())]
-
-
-def name_of(exports: Sequence[Export]) -> str:
-    paths = (resolved(one) if isinstance(one, Path) else Path(one.name) for one in exports)
-    return printable(" ".join(path.stem for path in paths)) or "my ratings"
-
-
-def origin_of(exports: Sequence[Export]) -> tuple[str, ...]:
-    return tuple(
-        str(resolved(one)) if isinstance(one, Path) else xxh3_64_hexdigest(one.data)
-        for one in exports
-    )
-
-
 class Inputs:
     """The inputs of one request."""
 
@@ -86,16 +55,20 @@ class Inputs:
         choose: Chooser | None = None,
         profile: Profile = None,
     ) -> None:
-        self.workspace, self.catalog, self.home = workspace, workspace.catalog, workspace.home
+        self.workspace, self.home = workspace, workspace.home
         self.notes, self._choose, self._profile = notes, choose, profile
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.workspace.catalog
 
     def person(
         self,
         ratings: "Person | Sources",
         scale: float | None = None,
         user: int | None = None,
-        like: Sequence[str] = (),
-        dislike: Sequence[str] = (),
+        like: Titles = None,
+        dislike: Titles = None,
         others: Sequence[Export] = (),
         optional: bool = False,
     ) -> Person:
@@ -103,6 +76,7 @@ class Inputs:
 
         If the person is `optional`, that folder may be empty.
         """
+        like, dislike = several(like), several(dislike)
         typed = bool(like or dislike)
         absent = optional and not export_files(self.home.ratings)
         exports = [] if isinstance(ratings, Person) else exports_of(ratings)
@@ -172,7 +146,7 @@ class Inputs:
 
     def film(self, text: str) -> int:
         """The film that a typed title or id means: of several, the chosen or the best known."""
-        catalog, matcher = self.catalog, self.workspace.matcher
+        catalog, matcher, text = self.catalog, self.workspace.matcher, str(text)
         self._require_known([text])
         films = matcher.search(text)[:MOST_NAMED]
         best, *rest = labels = [printable(label_with_id(catalog, film, ", ")) for film in films]
@@ -202,22 +176,24 @@ class Inputs:
 
     def give_account(self, reading: Reading, histories: Iterable[History]) -> None:
         """Say in one line what became of the rows."""
-        account = people.Account.of(reading, histories)
+        tally = people.count_films(reading, histories)
+        too_new, not_found = tally[people.TOO_NEW], tally[Status.NOT_FOUND]
         parts = [
-            f"{count(account.rated, 'rating')} used",
-            f"{account.seen:,} seen",
-            *[f"{account.watchlist:,} on the watchlist"] * bool(account.watchlist),
-            count(account.not_films, "not a film", "not films"),
-            f"{account.too_new:,} too new",
-            f"{account.not_found:,} not found",
-            *[f"{account.ambiguous:,} ambiguous"] * bool(account.ambiguous),
+            f"{count(tally[Status.RATED], 'rating')} used",
+            f"{tally[Status.SEEN]:,} seen",
+            *[f"{tally[Status.WATCHLIST]:,} on the watchlist"] * bool(tally[Status.WATCHLIST]),
+            count(tally[Status.NOT_A_FILM], "not a film", "not films"),
+            f"{too_new:,} too new",
+            f"{not_found:,} not found",
+            *[f"{tally[Status.AMBIGUOUS]:,} ambiguous"] * bool(tally[Status.AMBIGUOUS]),
         ]
         sentences = [f"{', '.join(parts)}."]
         for name, top in reading.remarks.scales.items():
             sentences.append(
                 f"Took the scale of {name} to be out of {top:g} (`scale=` changes that)."
             )
-        if account.missing > MANY_MISSING * account.films and not self.workspace.has_imdb:
+        films = tally.total() - tally[Status.NOT_A_FILM]
+        if too_new + not_found > MANY_MISSING * films and not self.workspace.has_imdb:
             sentences.append("For the full catalogue, run `update()`.")
         self.notes.add(" ".join(sentences), *reading.remarks.warnings)
 
@@ -295,11 +271,6 @@ def row_name(reading: Reading, row: int) -> str:
     """The title as the file has it, or else the id."""
     entries = reading.entries
     return entries.titles[row] or typed_id(entries.movie_ids[row], entries.imdb_ids[row])
-
-
-def spelt(exports: Sequence[Export]) -> str:
-    """For messages."""
-    return ", ".join(str(one) if isinstance(one, Path) else one.name for one in exports)
 
 
 def _require_films(reading: Reading, histories: list[History]) -> None:

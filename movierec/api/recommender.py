@@ -3,26 +3,16 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from msgspec.structs import replace
 
 from movierec.api import answers, checking, saving
 from movierec.api.answers import Request
-from movierec.api.ingesting import DEFAULT_EDITION, IMDB_CREDIT, ingest
-from movierec.api.inputs import (
-    NOBODY,
-    Chooser,
-    Inputs,
-    Person,
-    Source,
-    Sources,
-    exports_of,
-    name_of,
-    origin_of,
-)
+from movierec.api.boundary import Place, path_of, public
+from movierec.api.exports import Source, Sources, exports_of, name_of, origin_of
+from movierec.api.ingesting import IMDB_CREDIT, ingest
+from movierec.api.inputs import NOBODY, Chooser, Inputs, Person, Titles
 from movierec.api.rows import (
     CheckedRow,
     Explanation,
@@ -36,9 +26,8 @@ from movierec.api.rows import (
 from movierec.config import Paths
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
-from movierec.home import Home, expanded
+from movierec.home import Home
 from movierec.models.blend import Method
-from movierec.profiles.history import History
 from movierec.profiles.netflix import Profile
 from movierec.ranking.about import Wish
 from movierec.ranking.filters import (
@@ -47,21 +36,18 @@ from movierec.ranking.filters import (
     Watchlist,
     parse_choice,
     parse_top,
-    several,
+    typed,
 )
 from movierec.ranking.masks import Candidates
 from movierec.ranking.similar import Measure
 from movierec.ranking.stoplist import read_stoplist
-from movierec.text import as_csv
 from movierec.workspace import Workspace
 
 if TYPE_CHECKING:
     from movierec.evaluation.metrics import Result
     from movierec.evaluation.stats import Summary
 
-Place = str | PathLike[str]
 Who: TypeAlias = "Person | Sources"
-Titles = str | Sequence[str] | None
 
 
 class Recommender:
@@ -80,7 +66,7 @@ class Recommender:
         choose: Chooser | None = None,
         profile: Profile = None,
     ) -> None:
-        self.home = Home(Path(home) if home else None)
+        self.home = Home(path_of("home", home))
         self.workspace = Workspace(self.home)
         self._on_note, self._choose, self.profile = on_note, choose, profile
 
@@ -96,6 +82,7 @@ class Recommender:
         stale = f"The catalogue ends in {last}. For the films since then, run `update()`."
         return [IMDB_CREDIT] * self.workspace.has_imdb + [stale] * (last < date.today().year - 1)
 
+    @public
     def read_ratings(
         self,
         ratings: Who = None,
@@ -112,9 +99,10 @@ class Recommender:
         With none of these, the person is the home's ratings folder, less the files in `without`.
         If the person is `optional`, as for a request in words, that folder may be empty.
         """
-        typed = several(like), several(dislike)
-        return self.inputs().person(ratings, scale, user, *typed, exports_of(without), optional)
+        others = exports_of(without)
+        return self.inputs().person(ratings, scale, user, like, dislike, others, optional)
 
+    @public
     def recommend(
         self,
         ratings: Who = None,
@@ -141,35 +129,35 @@ class Recommender:
         inputs, listed = self.inputs(), exports_of(among)
         request = self._request(filters, method, discover, top)
         for_letterboxd = parse_choice("format", format, ListFormat) is ListFormat.LETTERBOXD
+        optional = bool(filters.get("about"))
         if isinstance(friends, str) or not isinstance(friends, Sequence):
             friends = [friends]
-        others = exports_of([friend for friend in friends if not isinstance(friend, Person)])
-        typed, optional = (several(like), several(dislike)), bool(filters.get("about"))
-        person = inputs.person(ratings, scale, user, *typed, [*others, *listed], optional)
+        others = listed + exports_of([one for one in friends if not isinstance(one, Person)])
+        person = inputs.person(ratings, scale, user, like, dislike, others, optional)
         group = inputs.group(person, friends)
         _, *names = group
         read = [export for one in group.values() for export in one.exports]
-        target = self._target(output, [*read, *listed])
+        target = saving.Target(self.home, path_of("output", output), read, listed)
 
         histories = [one.history for one in group.values()]
         lists = answers.lists_together(
             self.workspace, histories, request, inputs.notes, inputs.among(listed)
         )
-        depth = None if save or target else request.top
+        depth = None if save or output else request.top
         films = lists.ranked_together() if names else lists.ranked(0, depth)
         picks = answers.picks_together(lists, films[: request.top], names)
         saved = None
-        if save or target:
-            words = [" with ".join([person.name, *names]), *request.describe()]
-            usual = self._usual_path(words, [one.origin for one in group.values()], among)
-            if target and for_letterboxd:
+        if save or output:
+            if output and for_letterboxd:
                 data = saving.letterboxd_csv(picks)
             else:
                 data = saving.ranking_csv(self.workspace, lists, films, names)
-            saved = saving.save_ranking(data, target, usual, inputs.notes)
+            words = [" with ".join([person.name, *names]), *request.describe()]
+            saved = target.save(data, words, [one.origin for one in group.values()], inputs.notes)
         heading = request.heading("Films for all of you" if names else "Films for you")
         return Rows(picks, inputs.notes, heading, saved)
 
+    @public
     def recommend_per_user(
         self,
         ratings: Sources = None,
@@ -186,17 +174,17 @@ class Recommender:
         """A list for each userId in the ratings. Only the top of each is saved."""
         inputs, exports, listed = self.inputs(), exports_of(ratings), exports_of(among)
         request = self._request(filters, method, discover, top)
-        target = self._target(output, [*exports, *listed])
+        target = saving.Target(self.home, path_of("output", output), exports, listed)
         users, theirs = inputs.each_user(exports, scale, listed), inputs.among_per_user(listed)
         picks = answers.picks_per_user(self.workspace, users, request, theirs, inputs.notes)
         saved = None
-        if save or target:
+        if save or output:
             words = [name_of(exports), "per user", *request.describe()]
-            usual = self._usual_path(words, (origin_of(exports), request.top), among)
-            data = as_csv(("user_id", *saving.SAVED_COLUMNS), map(vars, picks)).encode()
-            saved = saving.save_ranking(data, target, usual, inputs.notes)
+            who = origin_of(exports), request.top
+            saved = target.save(saving.per_user_csv(picks), words, who, inputs.notes)
         return Rows(picks, inputs.notes, request.heading("Films for each person"), saved)
 
+    @public
     def similar(
         self,
         title: str,
@@ -220,6 +208,7 @@ class Recommender:
         )
         return Rows(rows, inputs.notes, f"Films like {catalog.label(film)}")
 
+    @public
     def explain(
         self,
         title: str,
@@ -231,19 +220,22 @@ class Recommender:
     ) -> Explanation:
         """How much the person would like one film, and why."""
         inputs = self.inputs()
-        history = inputs.person(ratings, scale, None, several(like), several(dislike)).history
+        history = inputs.person(ratings, scale, None, like, dislike).history
         film = inputs.film(title)
         return answers.explanation(self.workspace, history, film, self.filters(), inputs.notes)
 
+    @public
     def check(self, ratings: Sources, *, scale: float | None = None) -> Rows[CheckedRow]:
         """How each row of an export was read and matched."""
         return checking.check(self.inputs(), exports_of(ratings), scale)
 
+    @public
     def stats(self, ratings: Who = None, *, scale: float | None = None) -> "Summary":
         """Figures on the data set or, with `ratings`, on one person's taste."""
         from movierec.evaluation.stats import Summary, describe_data, describe_taste
 
-        workspace, notes = self.workspace, Notes(self._on_note)
+        inputs = self.inputs()
+        workspace, notes = self.workspace, inputs.notes
         if ratings is None:
             dataset = workspace.dataset
             notes.add(
@@ -253,13 +245,14 @@ class Recommender:
             describe = partial(describe_data, dataset, catalog)
             summary = workspace.derived("stats", Summary, describe, workspace.data_key)
         else:
-            history, catalog = self._history(ratings, scale, notes), workspace.catalog
+            history, catalog = inputs.person(ratings, scale).history, workspace.catalog
             summary = describe_taste(history, catalog, workspace.model.base.user_knn.ratings)
         if not len(catalog.directors.names):
             notes.add("For directors, run `update()` or `ingest(imdb=PATH)`.")
         notes.add(*[IMDB_CREDIT] * workspace.has_imdb)
         return replace(summary, notes=list(notes))
 
+    @public
     def evaluate(
         self,
         ratings: Who = None,
@@ -274,16 +267,17 @@ class Recommender:
         """The methods compared on one person's history, or else on held-out people."""
         from movierec.api import fitting
 
-        notes = Notes(self._on_note)
+        inputs = self.inputs()
         if ratings is None:
             results = fitting.compare_on_held_out(
-                self.home, people, max_ratings, against, seed, notes, progress
+                self.home, people, max_ratings, against, seed, inputs.notes, progress
             )
         else:
-            history = self._history(ratings, scale, notes)
+            history = inputs.person(ratings, scale).history
             results = fitting.replay(self.workspace, history, against, seed)
-        return Rows(results, notes)
+        return Rows(results, inputs.notes)
 
+    @public
     def train(
         self, *, max_ratings: int | None = None, seed: int = 0, progress: Report = quietly
     ) -> list[str]:
@@ -294,6 +288,7 @@ class Recommender:
         fitting.train(self.home, max_ratings, seed, notes, progress)
         return list(notes)
 
+    @public
     def ingest(
         self,
         path: Place | None = None,
@@ -305,12 +300,10 @@ class Recommender:
     ) -> list[str]:
         """Add a MovieLens data set, film metadata or the sentence model, and return the notes."""
         self.workspace, notes = Workspace(self.home), Notes(self._on_note)
-        edition = DEFAULT_EDITION if download is True else download or None
-        source, metadata = (Path(one) if one else None for one in (path, imdb))
-        sentences = text_model if isinstance(text_model, bool) else expanded(Path(text_model))
-        ingest(self.home, source, edition, metadata, sentences, notes, progress)
+        ingest(self.home, path, download, imdb, text_model, notes, progress)
         return list(notes)
 
+    @public
     def update(
         self, *, films_only: bool = False, no_cast: bool = False, progress: Report = quietly
     ) -> list[str]:
@@ -321,6 +314,7 @@ class Recommender:
         updating.update(self.home, films_only, no_cast, notes, progress)
         return list(notes)
 
+    @public
     def filters(self, **options: Unpack[FilterOptions]) -> Filters:
         """These options, checked, together with the home's stoplist."""
         path = self.home.stoplist
@@ -328,15 +322,12 @@ class Recommender:
             raise MovierecError(f"The stoplist that the config names, {path}, does not exist.")
         entries = read_stoplist(path)
         stoplist = partial(self.workspace.stopped, entries) if entries else None
-        words = options.get("about") or "", options.get("avoid") or ""
+        words = typed(options.get("about")), typed(options.get("avoid"))
         wish = Wish(*words, self.workspace.scorer, self.workspace.meanings) if any(words) else None
         return Filters.of(options, self.workspace.catalog, stoplist, wish)
 
     def inputs(self) -> Inputs:
         return Inputs(self.workspace, Notes(self._on_note), self._choose, self.profile)
-
-    def _history(self, ratings: Who, scale: float | None, notes: Notes) -> History:
-        return Inputs(self.workspace, notes, profile=self.profile).person(ratings, scale).history
 
     def _request(
         self, filters: FilterOptions, method: str, discover: bool, top: int | str | None
@@ -344,14 +335,3 @@ class Recommender:
         most = parse_top(self.home.config.top if top is None else top)
         chosen = self.filters(**filters)
         return Request(chosen, parse_choice("method", method, Method), discover, most)
-
-    def _target(self, output: Place | None, exports: Sequence[object]) -> Path | None:
-        if output is None:
-            return None
-        saving.protect_inputs(path := expanded(Path(output)), self.home, exports)
-        return path
-
-    def _usual_path(self, words: list[str], who: object, among: Sources) -> Path:
-        listed = exports_of(among)
-        words = [*words, *[name_of(listed)] * bool(listed)]
-        return self.home.recommendations / saving.ranking_name(words, (who, origin_of(listed)))

@@ -7,14 +7,15 @@ from pathlib import Path
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from movierec.api.rows import FILM_COLUMNS, ListedFilm, Notes, film_fields
+from movierec.api.exports import Export, name_of, origin_of
+from movierec.api.rows import FILM_COLUMNS, ListedFilm, Notes, UserPick, film_fields
 from movierec.arrays import Array, Texts
 from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError, UsageError
 from movierec.home import CONFIG, STARTER, Home, resolved
 from movierec.profiles.files import export_files
 from movierec.ranking.lists import Estimates, Lists
-from movierec.storage.atomic import replacing
+from movierec.storage.atomic import replacing, writing
 from movierec.text import as_csv
 from movierec.workspace import Workspace
 
@@ -27,15 +28,41 @@ def friend_column(name: str) -> str:
     return f"predicted_rating_{name}"
 
 
-def ranking_name(words: Sequence[str], identity: object) -> str:
-    """Readable words, then a code that tells apart whatever the words do not."""
-    code = xxh3_64_hexdigest(ascii((words, identity)).encode())
-    name = "-".join(re.findall(r"\w+", " ".join(words).lower()))
-    short = name.encode()[:LONGEST_NAME].decode(errors="ignore")
-    return f"{short or 'films'}-{code[:8]}.csv"
+class Target:
+    """Where a ranking goes: to `output`, or else to the home's folder of rankings."""
+
+    def __init__(
+        self, home: Home, output: Path | None, exports: Sequence[Export], among: Sequence[Export]
+    ) -> None:
+        if output:
+            _protect_inputs(output, home, [*exports, *among])
+        self._folder, self._output, self._among = home.recommendations, output, among
+
+    def save(self, data: bytes, words: list[str], who: object, notes: Notes) -> Path | None:
+        """Where it went. Unless `output` was asked for, failing to write is only noted."""
+        path = self._output or self._folder / self._name(words, who)
+        try:
+            # A device or a pipe is written to, never replaced.
+            special = path.exists() and not path.is_file()
+            with writing(path), path.open("wb") if special else replacing(resolved(path)) as file:
+                file.write(data)
+        except MovierecError as error:
+            if self._output:
+                raise
+            notes.add(f"The ranking was not saved. {error}")
+            return None
+        return path
+
+    def _name(self, words: list[str], who: object) -> str:
+        """Readable words, then a code that tells apart whatever the words do not."""
+        words = words + [name_of(self._among)] * bool(self._among)
+        code = xxh3_64_hexdigest(ascii((words, (who, origin_of(self._among)))).encode())
+        name = "-".join(re.findall(r"\w+", " ".join(words).lower()))
+        short = name.encode()[:LONGEST_NAME].decode(errors="ignore")
+        return f"{short or 'films'}-{code[:8]}.csv"
 
 
-def protect_inputs(output: Path, home: Home, exports: Sequence[object]) -> None:
+def _protect_inputs(output: Path, home: Home, exports: Sequence[Export]) -> None:
     """Refuse a destination that movierec reads from."""
     if output.is_dir():
         raise UsageError(f"`output={output}` is a folder. Give the name of a file.")
@@ -90,20 +117,8 @@ def letterboxd_csv(films: Iterable[ListedFilm]) -> bytes:
     return as_csv(list(LETTERBOXD_COLUMNS), rows).encode()
 
 
-def save_ranking(data: bytes, output: Path | None, usual: Path, notes: Notes) -> Path | None:
-    """Where it went. Unless `output` was asked for, failing to write is only noted."""
-    path = output or usual
-    try:
-        # A device or a pipe is written to, never replaced.
-        special = path.exists() and not path.is_file()
-        with path.open("wb") if special else replacing(resolved(path)) as file:
-            file.write(data)
-    except MovierecError as error:
-        if output:
-            raise
-        notes.add(f"The ranking was not saved. {error}")
-        return None
-    return path
+def per_user_csv(picks: Iterable[UserPick]) -> bytes:
+    return as_csv(("user_id", *SAVED_COLUMNS), map(vars, picks)).encode()
 
 
 def _cells(catalog: Catalog, films: Sequence[int]) -> Texts:

@@ -23,7 +23,7 @@ LAST_BRACKETS = re.compile(r"(?<!\b[Oo]r) \((?:a\.?k\.?a\.? )?((?:[^()]|\([^()]*
 MOVED_ARTICLE = re.compile(rf"(?P<name>.+?), (?P<article>{ARTICLES})(?P<subtitle>: .*| - .*|)")
 
 # How far a form of a title is from it: another name of the film; the same but for articles or an
-# appendix; without its branding; or a mere part, which another work may share, its head most of all.
+# appendix; without its branding; a mere part, which another work may share; or just its head.
 WHOLE, ALIAS, LOOSE, UNBRANDED, PART, HEAD = range(6)
 SHORT_TITLE = 12  # characters; shorter ones often have namesakes
 

@@ -15,7 +15,6 @@ from movierec.cli.output import Format, console, errors_noted, note
 from movierec.cli.prompts import ask_genres, choose, pasted_path, press, type_in, type_titles
 from movierec.cli.screen import label
 from movierec.cli.tables import page_of, show_explanation
-from movierec.errors import UsageError
 from movierec.home import Home
 from movierec.models.blend import Method
 from movierec.profiles.files import export_files
@@ -108,12 +107,7 @@ class Browser:
         self._show({key: value for key, value in (self._options | changes).items() if value}, 0)
 
     def _type(self, keyword: str, question: str) -> None:
-        text = type_in(question, "for any")
-        if text and keyword == "max_runtime":
-            if not text.isdecimal():
-                raise UsageError("Give a number of minutes, such as 100.")
-            return self._change(max_runtime=int(text[:9]))
-        return self._change(**{keyword: text})
+        self._change(**{keyword: type_in(question, "for any")})
 
     def _change_genres(self) -> None:
         known = self._recommender.workspace.catalog.genre_names

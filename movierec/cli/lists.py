@@ -3,48 +3,35 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from movierec.api.rows import ListFormat, Pick, Rows, UserPick
 from movierec.cli.options import (
-    ActorOption,
     AmongOption,
-    AnyGenreOption,
-    AsOfOption,
-    CertificateOption,
-    CountryOption,
-    DirectorOption,
     DislikeOption,
-    ExcludedGenresOption,
     FormatOption,
-    GenresOption,
     HomeOption,
-    LanguageOption,
     LikeOption,
     ListFormatOption,
-    MaxRuntimeOption,
     ProfileOption,
     QuietOption,
     RatingsOption,
     ScaleOption,
     TitleArgument,
-    WatchlistOption,
-    YearsOption,
-    filters_given,
     open_recommender,
+    with_filters,
 )
 from movierec.cli.output import Format, interactive, note
 from movierec.cli.tables import show_explanation, show_picks, show_similar
 from movierec.errors import UsageError
 from movierec.models.blend import Method
-from movierec.ranking.filters import Watchlist
 from movierec.ranking.similar import Measure
 
 
+@with_filters
 def recommend(
-    context: typer.Context,
     ratings: RatingsOption = None,
     user: Annotated[
         int | None, typer.Option(metavar="ID", min=0, max=2**62, help="A person of the data set.")
@@ -72,18 +59,6 @@ def recommend(
     ] = False,
     scale: ScaleOption = None,
     profile: ProfileOption = None,
-    genres: GenresOption = None,
-    any_genre: AnyGenreOption = False,
-    exclude_genres: ExcludedGenresOption = None,
-    years: YearsOption = None,
-    max_runtime: MaxRuntimeOption = None,
-    director: DirectorOption = None,
-    actor: ActorOption = None,
-    language: LanguageOption = None,
-    country: CountryOption = None,
-    certificate: CertificateOption = None,
-    as_of: AsOfOption = None,
-    watchlist: WatchlistOption = Watchlist.MARK,
     among: AmongOption = None,
     discover: Annotated[
         bool, typer.Option("--discover", help="Put lesser-known films first.")
@@ -103,6 +78,7 @@ def recommend(
     no_prompt: Annotated[bool, typer.Option("--no-prompt", help="Do not ask for genres.")] = False,
     quiet: QuietOption = False,
     home: HomeOption = None,
+    **filters: Any,
 ) -> None:
     """List unseen films that you will love, and why.
 
@@ -117,14 +93,12 @@ def recommend(
     """
     one_person = user is not None or like or dislike or friends
     conflicts = {
-        "--user and --ratings": user is not None and ratings,
         "--output and --no-save": output and no_save,
         "--per-user and --format letterboxd": per_user and form is ListFormat.LETTERBOXD,
         "--per-user and --user, --like, --dislike or --with": per_user and one_person,
     }
     if clash := next(filter(conflicts.get, conflicts), None):
         raise UsageError(f"{clash} cannot be used together.")
-    filters = filters_given(context)
     recommender = open_recommender(home, profile=profile)
     excluded = recommender.filters(**filters).exclude_genres
     answer: Callable[..., Rows[Pick] | Rows[UserPick]]
@@ -142,7 +116,7 @@ def recommend(
             optional=bool(about),
         )
         answer = partial(recommender.recommend, person, friends=friends or (), format=form)
-        if not (genres or about or no_prompt) and interactive():
+        if not (filters["genres"] or about or no_prompt) and interactive():
             from movierec.cli.prompts import ask_genres
 
             known = recommender.workspace.catalog.genre_names
@@ -160,32 +134,21 @@ def recommend(
     show_picks(picks, form, [*saved, *recommender.footnotes])
 
 
+@with_filters
 def similar(
-    context: typer.Context,
     title: TitleArgument,
     method: Annotated[
         Measure, typer.Option(case_sensitive=False, help="blend weighs all that the data has.")
     ] = Measure.BLEND,
     top: Annotated[str, typer.Option(metavar="N|all", help="How many films to list.")] = "10",
     among: AmongOption = None,
-    genres: GenresOption = None,
-    any_genre: AnyGenreOption = False,
-    exclude_genres: ExcludedGenresOption = None,
-    years: YearsOption = None,
-    max_runtime: MaxRuntimeOption = None,
-    director: DirectorOption = None,
-    actor: ActorOption = None,
-    language: LanguageOption = None,
-    country: CountryOption = None,
-    certificate: CertificateOption = None,
-    as_of: AsOfOption = None,
-    watchlist: WatchlistOption = Watchlist.MARK,
     ratings: RatingsOption = None,
     scale: ScaleOption = None,
     profile: ProfileOption = None,
     form: ListFormatOption = ListFormat.TABLE,
     quiet: QuietOption = False,
     home: HomeOption = None,
+    **filters: Any,
 ) -> None:
     """List the films that are most like one film. --ratings hides those you have seen.
 
@@ -194,7 +157,6 @@ def similar(
       movierec similar "GoldenEye (1995)"
       movierec similar the matrix --genres Animation
     """
-    filters = filters_given(context)
     recommender = open_recommender(home, profile=profile)
     films = recommender.similar(
         " ".join(title), ratings, scale=scale, among=among, method=method, top=top, **filters

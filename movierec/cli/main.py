@@ -72,7 +72,7 @@ def main() -> None:
         sys.exit(130)
     except (MovierecError, OSError, MemoryError) as error:
         with suppress(OSError), closing(sys.stderr):
-            if not reader_gone(error):
+            if not reader_gone(error.__cause__ or error):
                 note_error(error)
         sys.exit(2 if isinstance(error, UsageError) else 1)
 

@@ -2,8 +2,9 @@
 
 import sys
 from functools import cache
+from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import typer
 
@@ -12,7 +13,7 @@ from movierec.api.rows import ListFormat
 from movierec.cli.output import Format, Notices, interactive, note
 from movierec.errors import UsageError
 from movierec.profiles.files import LIMITS, File
-from movierec.ranking.filters import FilterOptions, Watchlist
+from movierec.ranking.filters import Watchlist
 
 
 def export(text: str) -> Path | File:
@@ -87,53 +88,34 @@ ListFormatOption = Annotated[
         help="For standard output. Letterboxd imports `letterboxd` as a list.",
     ),
 ]
-GenresOption = Annotated[
-    list[str] | None,
-    typer.Option("--genres", metavar="A,B", help="Only films that have all of these genres."),
-]
-AnyGenreOption = Annotated[bool, typer.Option("--any-genre", help="Any one of --genres is enough.")]
-ExcludedGenresOption = Annotated[
-    list[str] | None,
-    typer.Option("--exclude-genres", metavar="A,B", help="No film that has any of these."),
-]
-YearsOption = Annotated[
-    str | None, typer.Option("--years", metavar="SPAN", help="1990-1999, 2010-, 1994 or 90s.")
-]
-MaxRuntimeOption = Annotated[
-    int | None,
-    typer.Option("--max-runtime", min=1, metavar="MINUTES", help="Only films no longer than this."),
-]
-WatchlistOption = Annotated[
-    Watchlist,
-    typer.Option(
-        "--watchlist", case_sensitive=False, help="Mark its films, skip them, or rank only them."
-    ),
-]
-DirectorOption = Annotated[
-    str | None, typer.Option("--director", metavar="NAME", help="Only films by this director.")
-]
-ActorOption = Annotated[
-    str | None, typer.Option("--actor", metavar="NAME", help="Only films with this actor.")
-]
-LanguageOption = Annotated[
-    str | None, typer.Option("--language", metavar="A,B", help="Only films in one of these.")
-]
-CountryOption = Annotated[
-    str | None, typer.Option("--country", metavar="A,B", help="Only films from one of these.")
-]
-CertificateOption = Annotated[
-    str | None,
-    typer.Option("--certificate", metavar="A,B", help="Only films rated so, as in G,PG."),
-]
-AsOfOption = Annotated[
-    str | None, typer.Option("--as-of", metavar="DAY", help="Answer as on a day like 2025-01-01.")
-]
+# Each is named after its keyword, and has a type, a default, a sign for its value, and its help.
+FILTERS: dict[str, tuple[Any, object, str | None, str]] = {
+    "genres": (list[str], None, "A,B", "Only films that have all of these genres."),
+    "any_genre": (bool, False, None, "Any one of --genres is enough."),
+    "exclude_genres": (list[str], None, "A,B", "No film that has any of these."),
+    "years": (str, None, "SPAN", "1990-1999, 2010-, 1994 or 90s."),
+    "max_runtime": (int, None, "MINUTES", "Only films no longer than this."),
+    "director": (str, None, "NAME", "Only films by this director."),
+    "actor": (str, None, "NAME", "Only films with this actor."),
+    "language": (str, None, "A,B", "Only films in one of these."),
+    "country": (str, None, "A,B", "Only films from one of these."),
+    "certificate": (str, None, "A,B", "Only films rated so, as in G,PG."),
+    "as_of": (str, None, "DAY", "Answer as on a day like 2025-01-01."),
+    "watchlist": (Watchlist, Watchlist.MARK, None, "Mark its films, skip them, or rank only them."),
+}
 
 
-def filters_given(context: typer.Context) -> FilterOptions:
-    """Each filter's option has the name of its keyword."""
-    names = context.params.keys() & FilterOptions.__optional_keys__
-    return cast("FilterOptions", {name: context.params[name] for name in names})
+def with_filters(command: Any) -> Any:
+    """Gives a command the options of FILTERS, before --among. They arrive in its `**filters`."""
+    *own, _ = signature(command).parameters.values()
+    at = [parameter.name for parameter in own].index("among")
+    for name, (kind, default, metavar, words) in reversed(FILTERS.items()):
+        flag = f"--{name.replace('_', '-')}"
+        option = typer.Option(flag, metavar=metavar, help=words, case_sensitive=False)
+        annotation: Any = Annotated[kind, option]
+        own.insert(at, own[at].replace(name=name, default=default, annotation=annotation))
+    command.__signature__ = Signature(own)
+    return command
 
 
 def open_recommender(

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from movierec.api.boundary import in_words
 from movierec.datasets.tally import Report
 from movierec.errors import MovierecError
 from movierec.text import CONTROLS, as_csv, printable
@@ -49,7 +50,7 @@ def console() -> "Console":
     return Output(markup=False, emoji=False, highlight=False)
 
 
-def reader_gone(error: Exception) -> bool:
+def reader_gone(error: BaseException) -> bool:
     """As after `| head`, which needs no message. Windows reports it as an invalid argument."""
     if sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL:
         return not error.filename
@@ -96,8 +97,8 @@ def note_error(error: MovierecError | OSError | MemoryError) -> None:
     cause = str(error)
     if isinstance(error, MemoryError):
         cause = "Out of memory. Close other programs, or use less data: `train(max_ratings=N)`."
-    elif isinstance(error, OSError) and error.strerror:
-        cause = f"{error.strerror}{f': {error.filename}' if error.filename else ''}."
+    elif isinstance(error, OSError):
+        cause = in_words(error)
     print(*_wrapped(f"Error: {cause}"), sep="\n", file=sys.stderr)
 
 

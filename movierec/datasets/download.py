@@ -6,7 +6,8 @@ A transfer goes to a hidden file, from which a later one resumes, and is renamed
 import hashlib
 import re
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 
@@ -47,6 +48,16 @@ class Version(msgspec.Struct, frozen=True):
             with suppress(OSError, msgspec.DecodeError):
                 return msgspec.json.decode(_version_file(path).read_bytes(), type=cls)
         return cls()
+
+
+@contextmanager
+def advising(files: str, command: str) -> Iterator[None]:
+    """Adds to a failure how to do without the download."""
+    try:
+        yield
+    except DownloadError as error:
+        advice = f"Try later, or fetch {files} another way, and run {command}."
+        raise MovierecError(f"{error}\n{advice}") from error
 
 
 def mirror(url: str, path: Path, progress: Progress) -> None:

@@ -2,10 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Self
 
 import numpy as np
-from msgspec import Struct
 
 from movierec.arrays import Array
 from movierec.catalog.films import Catalog
@@ -16,6 +14,8 @@ from movierec.profiles.history import History
 from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
 from movierec.profiles.services import Status
+
+TOO_NEW = -1  # a reason for not finding a film
 
 
 def number_people(reading: Reading) -> tuple[list[str], Array]:
@@ -123,43 +123,17 @@ def _namesakes(reading: Reading, people: Array) -> dict[int, list[int]]:
     return found
 
 
-class Account(Struct, frozen=True):
-    """Counts of films. One that several rows name is counted once for each person."""
-
-    rated: int
-    seen: int
-    watchlist: int
-    not_films: int
-    too_new: int
-    not_found: int
-    ambiguous: int
-
-    @classmethod
-    def of(cls, reading: Reading, histories: Iterable[History]) -> Self:
-        entries, lost = reading.entries, reading.films < 0
-        names = (entries.users, entries.titles, entries.years, entries.movie_ids, entries.imdb_ids)
-        too_new = [bool(match and match.too_new) for match in reading.matches[lost]]
-        columns = [column[lost].tolist() for column in (reading.statuses, *names, entries.tmdb_ids)]
-        reasons = Counter(row[:2] for row in set(zip(too_new, *columns, strict=True)))
-        rated = seen = watchlist = 0
-        for history in histories:
-            rated += int(np.count_nonzero(history.rated))
-            seen += len(history)
-            watchlist += len(history.watchlist)
-        return cls(
-            rated=rated,
-            seen=seen - rated,
-            watchlist=watchlist,
-            not_films=reasons[False, Status.NOT_A_FILM],
-            too_new=reasons[True, Status.NOT_FOUND],
-            not_found=reasons[False, Status.NOT_FOUND],
-            ambiguous=reasons[False, Status.AMBIGUOUS],
-        )
-
-    @property
-    def missing(self) -> int:
-        return self.too_new + self.not_found
-
-    @property
-    def films(self) -> int:
-        return self.rated + self.seen + self.watchlist + self.missing + self.ambiguous
+def count_films(reading: Reading, histories: Iterable[History]) -> Counter[int]:
+    """By status, or TOO_NEW. A film that several rows name is counted once for each person."""
+    entries, lost = reading.entries, reading.films < 0
+    too_new = [bool(match and match.too_new) for match in reading.matches[lost]]
+    causes = np.where(too_new, TOO_NEW, reading.statuses[lost]).tolist()
+    ids = entries.users, entries.movie_ids, entries.imdb_ids, entries.tmdb_ids
+    names = (column[lost].tolist() for column in (entries.titles, entries.years, *ids))
+    tally = Counter(cause for cause, *_ in set(zip(causes, *names, strict=True)))
+    for history in histories:
+        rated = int(np.count_nonzero(history.rated))
+        tally[Status.RATED] += rated
+        tally[Status.SEEN] += len(history) - rated
+        tally[Status.WATCHLIST] += len(history.watchlist)
+    return tally

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from typing import TypedDict, TypeVar
 
@@ -19,6 +19,14 @@ YEARS = re.compile(
     r"(?P<decade>\d{3}0|\d0)'?s|(?P<first>\d{4})?(?P<dash>-|–|—|\.\.|to)?(?P<last>\d{4})?"
 )
 LAST_POSSIBLE_YEAR, DECEMBER = 9999, 12
+# The filters that take a name, and the words before it in a heading.
+NAMED = {
+    "director": "directed by",
+    "actor": "with",
+    "language": "in",
+    "country": "from",
+    "certificate": "rated",
+}
 
 Stoplist = Callable[[Array], Array]  # from films to a mask of those that it hides
 Choice = TypeVar("Choice", bound=str)
@@ -55,14 +63,10 @@ class Filters(Struct, frozen=True):
     exclude_genres: tuple[str, ...] = ()
     years: tuple[int, int] | None = None
     max_runtime: int | None = None
-    director: str = ""
-    actor: str = ""
+    names: dict[str, str] = {}  # for those of NAMED that are given
     as_of: date | None = None
     watchlist: Watchlist = Watchlist.MARK
     stoplist: Stoplist | None = None
-    language: str = ""
-    country: str = ""
-    certificate: str = ""
     wish: Wish | None = None
 
     @classmethod
@@ -77,18 +81,12 @@ class Filters(Struct, frozen=True):
             raise TypeError(f"unexpected keyword argument {unknown!r}")
         years, as_of = options.get("years"), options.get("as_of")
         return cls(
-            genres=parse_genres(several(options.get("genres")), catalog.genre_names),
+            genres=parse_genres(options.get("genres"), catalog.genre_names),
             any_genre=options.get("any_genre", False),
-            exclude_genres=parse_genres(
-                several(options.get("exclude_genres")), catalog.genre_names
-            ),
+            exclude_genres=parse_genres(options.get("exclude_genres"), catalog.genre_names),
             years=None if years is None else parse_years(str(years)),
             max_runtime=options.get("max_runtime"),
-            director=(options.get("director") or "").strip(),
-            actor=(options.get("actor") or "").strip(),
-            language=(options.get("language") or "").strip(),
-            country=(options.get("country") or "").strip(),
-            certificate=(options.get("certificate") or "").strip(),
+            names={key: name for key in NAMED if (name := typed(options.get(key)).strip())},
             as_of=None if as_of is None else _parse_day(as_of),
             watchlist=parse_choice("watchlist", options.get("watchlist", "mark"), Watchlist),
             stoplist=stoplist,
@@ -102,9 +100,8 @@ class Filters(Struct, frozen=True):
 
     @property
     def out_by(self) -> int:
-        """The last year whose films are out. Only years are known, so a past one must be ending."""
-        day = self.as_of
-        return self.year - bool(day and day < date.today() and day.month < DECEMBER)
+        """The last year whose films were out. Only years are known, so it must be ending."""
+        return self.year - bool(self.as_of and self.as_of.month < DECEMBER)
 
     @property
     def span(self) -> str:
@@ -119,22 +116,18 @@ class Filters(Struct, frozen=True):
             *(f"no {genre}" for genre in self.exclude_genres),
             self.span,
             f"up to {self.max_runtime} min" if self.max_runtime else "",
-            f"directed by {self.director}" if self.director else "",
-            f"with {self.actor}" if self.actor else "",
-            f"in {self.language}" if self.language else "",
-            f"from {self.country}" if self.country else "",
-            f"rated {self.certificate}" if self.certificate else "",
+            *(f"{NAMED[keyword]} {name}" for keyword, name in self.names.items()),
             f"as of {self.as_of:%Y-%m-%d}" if self.as_of else "",
             f"watchlist {self.watchlist}" if self.watchlist is not Watchlist.MARK else "",
         ]
         return [phrase for phrase in phrases if phrase]
 
 
-def parse_genres(typed: Iterable[str], names: Sequence[str]) -> tuple[str, ...]:
+def parse_genres(given: object, names: Sequence[str]) -> tuple[str, ...]:
     """The catalogue's names for genres as people type them, several to a string."""
     known = {name_key(name): name for name in names}
     genres = set()
-    for word in (word.strip() for text in typed for word in re.split("[,;|]", text)):
+    for word in map(str.strip, re.split("[,;|]", typed(given))):
         key = name_key(word)
         if genre := known.get(key) or known.get(GENRE_SYNONYMS.get(key, "")):
             genres.add(genre)
@@ -164,7 +157,7 @@ def parse_years(text: str) -> tuple[int, int]:
 
 def parse_choice(keyword: str, text: str, choices: Iterable[Choice]) -> Choice:
     for choice in choices:
-        if choice == text.lower():
+        if choice == str(text).lower():
             return choice
     raise UsageError(f'`{keyword}=` takes one of {", ".join(choices)}, not "{text}".')
 
@@ -179,13 +172,20 @@ def parse_top(top: int | str) -> int | None:
     return int(text)
 
 
-def several(texts: str | Sequence[str] | None) -> list[str]:
-    return [texts] if isinstance(texts, str) else list(texts or ())
+def several(given: object) -> list[str]:
+    """One text or many. A film may be called 1917."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        return [] if given is None else [str(given)]
+    return [*map(str, given)]
+
+
+def typed(given: object) -> str:
+    return ", ".join(several(given))
 
 
 def _parse_day(day: date | str) -> date:
     try:
-        return day if isinstance(day, date) else date.fromisoformat(str(day).strip())
+        return datetime.fromisoformat(str(day).strip()).date()
     except ValueError:
         raise UsageError(f'`as_of=` takes a day such as 2025-01-01, not "{day}".') from None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ class Candidates:
         everything = np.ones(len(pool), bool)
         # Unless it is listed, a film with two ids is offered under the better known.
         yield Mask("`among=`", everything) if self.listed else Mask("", self._originals == pool)
-        offerable = catalog.offerable(pool, filters.out_by)
+        offerable = catalog.offerable(pool, max(filters.year, date.today().year))
         yield Mask("" if offerable.any() else UNFIT, offerable)
         if filters.genres:
             needed = 1 if filters.any_genre else len(filters.genres)
@@ -59,8 +60,10 @@ class Candidates:
             name = f"`exclude_genres={','.join(filters.exclude_genres)}`"
             yield Mask(name, self._having(filters.exclude_genres) == 0)
         if filters.years:
-            years, (first, last) = catalog.years[pool], filters.years
-            yield Mask(f"`years={filters.span}`", (years >= first) & (years <= last))
+            yield Mask(f"`years={filters.span}`", self._dated(*filters.years))
+        if filters.as_of and filters.as_of < date.today():
+            name = f"`as_of={filters.as_of}` (films up to {filters.out_by})"
+            yield Mask(name, self._dated(1, filters.out_by))
         if longest := filters.max_runtime:
             if not catalog.runtimes.any():
                 raise MovierecError(
@@ -68,14 +71,14 @@ class Candidates:
                 )
             minutes = catalog.runtimes[pool]
             yield Mask(f"`max_runtime={longest}`", (minutes > 0) & (minutes <= longest))
-        for keyword, typed, terms, find in (
-            ("director", filters.director, catalog.directors, _people_called),
-            ("actor", filters.actor, catalog.actors, _people_called),
-            ("language", filters.language, catalog.languages, _named),
-            ("country", filters.country, catalog.countries, _named),
-            ("certificate", filters.certificate, catalog.certificates, _named),
+        for keyword, terms, find in (
+            ("director", catalog.directors, _people_called),
+            ("actor", catalog.actors, _people_called),
+            ("language", catalog.languages, _named),
+            ("country", catalog.countries, _named),
+            ("certificate", catalog.certificates, _named),
         ):
-            if typed:
+            if typed := filters.names.get(keyword):
                 entries = np.flatnonzero(np.isin(terms.rows.columns, find(keyword, typed, terms)))
                 yield Mask(f"`{keyword}={typed}`", self.holding(terms.rows.owners_of(entries)))
         if wish := filters.wish:
@@ -107,6 +110,10 @@ class Candidates:
         chosen[self.catalog.originals[films]] = True
         return chosen[self._originals]
 
+    def _dated(self, first: int, last: int) -> Array:
+        years = self.catalog.years[self.pool]
+        return np.asarray((years >= first) & (years <= last))
+
     def _having(self, genres: tuple[str, ...]) -> Array:
         """How many of these genres each film has."""
         columns = map(self.catalog.genre_names.index, genres)
@@ -134,10 +141,8 @@ def _named(keyword: str, typed: str, terms: Terms) -> Array:
         raise MovierecError(
             f"`{keyword}=` needs an OMDb file that has it. Run `ingest(imdb=FILE)`."
         )
-    keys, wanted = (
-        [*map(name_key, names)],
-        {name_key(name): name.strip() for name in typed.split(",")},
-    )
+    keys = [*map(name_key, names)]
+    wanted = {name_key(name): name.strip() for name in typed.split(",")}
     for key, name in wanted.items():
         if key not in keys:
             usual = ", ".join(names[column] for column in top_k(terms.rows.counts(), 12))

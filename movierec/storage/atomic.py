@@ -15,23 +15,28 @@ ABANDONED = 3600  # seconds since a partial file was last written to
 
 
 @contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Names the file, which the system does not when a disk is full."""
+    try:
+        yield
+    except OSError as error:
+        raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only if the block ends well. The last to end wins."""
     from boltons.fileutils import atomic_save
 
     partial = path.with_name(f"{PREFIX}{os.urandom(8).hex()}.partial")
-    try:
+    with writing(path), ExitStack() as closing:
         path.parent.mkdir(parents=True, exist_ok=True)
         # A private file stays private. Its owner is never shut out, or a cache could not mend.
         mode = path.stat().st_mode & 0o777 | 0o600 if path.exists() else None
         # If the disk fills at the last flush, boltons neither closes nor removes its file.
-        saver = atomic_save(str(path), part_file=partial.name, file_perms=mode)
-        with ExitStack() as closing, saver as file:
+        closing.callback(partial.unlink, missing_ok=True)
+        with atomic_save(str(path), part_file=partial.name, file_perms=mode) as file:
             yield closing.enter_context(cast("BinaryIO", file))
-    except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
-        raise MovierecError(f"Cannot write {path}: {error.strerror}.") from error
     _sweep(path.parent, ABANDONED)
 
 

@@ -76,3 +76,4 @@ def test_a_stoplist_line_with_a_year_hides_one_film_and_the_list_says_so(tmp_pat
     picks = Recommender(tmp_path).recommend(like="Heat (1995)", top="all")
     assert [pick.year for pick in picks if pick.title == "Sabrina"] == [1995]
     assert "The stoplist hid 1 film." in picks.notes
+    assert "stoplist" not in "".join(Recommender(tmp_path).similar("id:6", years="90s").notes)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 
@@ -99,11 +100,53 @@ def test_no_message_of_the_library_names_a_flag():
 
 
 @pytest.mark.parametrize(
-    "options", [{"top": 0}, {"method": "best"}, {"as_of": "soon"}, {"watchlist": "all"}]
+    "options",
+    [
+        *({keyword: 0} for keyword in ("top", "scale", "max_runtime", "format", "output")),
+        *({keyword: "x"} for keyword in ("as_of", "watchlist", "scale", "max_runtime", "user")),
+        {"method": "best"},
+        {"user": 1.5},
+        {"scale": float("nan")},
+        {"max_runtime": [90]},
+    ],
 )
 def test_a_bad_keyword_is_named(recommender, options):
     with pytest.raises(UsageError, match=f"`{next(iter(options))}=`"):
         recommender.recommend(MINE, **options)
+
+
+@pytest.mark.parametrize("keyword", ["seed", "people", "max_ratings"])
+def test_a_bad_number_is_refused_before_any_fitting(recommender, keyword):
+    with pytest.raises(UsageError, match=f"`{keyword}=` takes a whole number"):
+        recommender.evaluate(**{keyword: -1})
+
+
+def test_a_keyword_may_come_in_any_type_that_spells_it(recommender):
+    plain = recommender.recommend(like="300", max_runtime=102, as_of="2020-01-01")
+    assert titles(plain) == {"Heat", "Toy Story"}
+    assert plain == recommender.recommend(
+        like=pd.Series([300]), max_runtime="102", as_of=pd.Timestamp("2020-01-01"), method=None
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_what_the_system_refuses_is_an_expected_failure(recommender):
+    with pytest.raises(MovierecError, match="Cannot write /dev/full: No space"):
+        recommender.recommend(MINE, output="/dev/full")
+    with pytest.raises(MovierecError, match="too long"):
+        recommender.ingest("x" * 300)
+
+
+def test_rebuilding_the_caches_leaves_the_environment_alone(recommender, tmp_path):
+    (tmp_path / "models").mkdir()
+    shutil.copy(recommender.home.imdb, tmp_path / "models")
+    script = (
+        "import os, sys, movierec; before = dict(os.environ)\n"
+        "movierec.Recommender(sys.argv[1]).recommend(like='id:6')\n"
+        "assert dict(os.environ) == before"
+    )
+    env = {name: value for name, value in os.environ.items() if "KMP_" not in name}
+    subprocess.run([sys.executable, "-c", script, tmp_path], cwd=ROOT, env=env, check=True)
 
 
 def test_a_misspelt_keyword_is_not_passed_over(recommender):
@@ -132,8 +175,11 @@ def test_an_unknown_director_gets_suggestions(recommender):
 
 
 def test_as_of_offers_no_later_film(recommender):
-    picks = recommender.recommend(MINE, as_of="1980-06-01", top=300)
-    assert max(pick.year for pick in picks if pick.year) == 1979
+    picks = recommender.recommend(MINE, as_of="1980-06-01", top="all")
+    assert all(pick.year for pick in picks)
+    assert max(pick.year for pick in picks) == 1979
+    with pytest.raises(MovierecError, match=r"after `as_of=1980-06-01` \(films up to 1979\)"):
+        recommender.recommend(MINE, as_of="1980-06-01", years=1980)
 
 
 def test_the_long_tail_is_listed_only_where_it_is_named(recommender):

@@ -100,7 +100,7 @@ def test_runtime_and_director_are_asked_for_and_a_slip_is_named(exported):
     with Terminal(exported) as terminal:
         terminal.pick(MAIN, "My recommendations")
         for keys, reply in {
-            "tlong": "Give a number of minutes",
+            "tlong": "takes a whole number",
             "t100": "needs runtimes",
             "dAgnès Varda": "needs IMDb's files",
             "ysoon": "takes a span",
