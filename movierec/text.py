@@ -10,7 +10,7 @@ from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from movierec.errors import MovierecError
+from movierec.errors import MovierecError, enumerated
 
 if TYPE_CHECKING:
     from charset_normalizer import CharsetMatch
@@ -83,6 +83,11 @@ def inert(text: str) -> str:
 
 def printable(text: str) -> str:
     return text if text.isprintable() else CONTROLS.sub(" ", text)
+
+
+def quoted(texts: Iterable[str]) -> str:
+    """For messages: the first few of someone's cells, each once."""
+    return enumerated([f'"{text[:60]}"' for text in dict.fromkeys(texts)])
 
 
 def as_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:

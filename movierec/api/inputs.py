@@ -21,7 +21,7 @@ from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
 from movierec.profiles.services import Status
 from movierec.ranking.filters import several
-from movierec.text import printable
+from movierec.text import printable, quoted
 from movierec.workspace import Workspace
 
 Titles = str | Sequence[str] | None
@@ -222,12 +222,9 @@ class Inputs:
         reading, name = self.read(exports, None, as_list=True), spelt(exports)
         if (reading.films < 0).all():
             raise MovierecError(f"{name} lists no film of the catalogue.")
-        rows = np.flatnonzero(reading.films < 0).tolist()
-        if lost := [f'"{row_name(reading, row)}"' for row in rows]:
-            self.notes.add(
-                f"{name}: {count(len(lost), 'row')} matched no film of the catalogue: "
-                f"{enumerated([*dict.fromkeys(lost)])}."
-            )
+        if lost := [row_name(reading, row) for row in np.flatnonzero(reading.films < 0).tolist()]:
+            rows = count(len(lost), "row")
+            self.notes.add(f"{name}: {rows} matched no film of the catalogue: {quoted(lost)}.")
         self.notes.add(*reading.remarks.warnings)
         return reading
 

@@ -1,21 +1,19 @@
 """A listing, from the columns of movies.csv and links.csv."""
 
 from collections import defaultdict
-from pathlib import Path
 
 import numpy as np
 
 from movierec.arrays import Array, Texts, top_k
 from movierec.catalog.films import Listing
-from movierec.catalog.titles import Title, parse_title, release_titles
+from movierec.catalog.titles import Title, packaged_rows, parse_title
 
 NO_GENRES = {"(no genres listed)", ""}
-TELEVISION = Path(__file__).with_name("television.csv")
 
 
 def television() -> list[int]:
     """The IMDb ids of MovieLens's best-known series, which only IMDb's files could tell."""
-    return [int(line.split(",")[0]) for line in TELEVISION.read_text("utf-8").splitlines()[1:]]
+    return [int(row[0]) for row in packaged_rows("television.csv")]
 
 
 def build_listing(
@@ -28,7 +26,9 @@ def build_listing(
 ) -> Listing:
     """Each argument has one entry a film, in order of MovieLens id. An unknown id is 0."""
     titles = [parse_title(listed) for listed in listed_titles]
-    released_as = release_titles()
+    # The real names of films that MovieLens lists under a working title.
+    aliases = packaged_rows("aliases.csv")
+    released_as = {int(imdb_id): title for imdb_id, kind, title in aliases if kind == "release"}
     names = map(released_as.get, imdb_ids.tolist(), (title.name for title in titles))
     genre_names = tuple(sorted(set().union(*genres) - NO_GENRES))
     has_genre = np.zeros((len(genres), len(genre_names)), bool)

@@ -1,6 +1,7 @@
 """Titles and ids, arranged so that no lookup passes over the catalogue."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
@@ -16,8 +17,8 @@ from movierec.catalog.titles import (
     Title,
     bare_words,
     forms,
-    known_aliases,
     letters,
+    packaged_rows,
     parse_title,
 )
 
@@ -131,7 +132,9 @@ class TitleIndex(Struct, frozen=True):
 
     @classmethod
     def of(cls, catalog: Catalog) -> Self:
-        known, aliases = catalog.known, known_aliases()
+        known, aliases = catalog.known, defaultdict(list)
+        for number, _, alias in packaged_rows("aliases.csv"):
+            aliases[int(number)].append(alias)
         names, originals = catalog.titles.tolist(), catalog.original_titles.tolist()
         listed, imdb_ids = catalog.listed_titles.tolist(), catalog.imdb_ids[:known].tolist()
         titles = [

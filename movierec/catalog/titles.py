@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from operator import itemgetter
 from pathlib import Path
@@ -66,7 +65,6 @@ OTHER_WORK = re.compile(
     re.I,
 )
 PUNCTUATION = bytes(code for code in range(1, 128) if not chr(code).isalnum())
-ALIASES = Path(__file__).with_name("aliases.csv")
 
 
 class Title(Struct, frozen=True):
@@ -172,18 +170,6 @@ def _parts(pieces: list[str]) -> Iterator[tuple[str, int]]:
             yield f"{SEQUEL_NUMBER.sub('', head)} {tail}", LOOSE
 
 
-def known_aliases() -> dict[int, list[str]]:
-    """Other names, by IMDb id."""
-    aliases = defaultdict(list)
-    for imdb_id, _, title in _alias_rows():
-        aliases[int(imdb_id)].append(title)
-    return dict(aliases)
-
-
-def release_titles() -> dict[int, str]:
-    """The real names of films that MovieLens lists under a working title, by IMDb id."""
-    return {int(imdb_id): title for imdb_id, kind, title in _alias_rows() if kind == "release"}
-
-
-def _alias_rows() -> list[list[str]]:
-    return list(csv.reader(ALIASES.read_text("utf-8").splitlines()))[1:]
+def packaged_rows(name: str) -> list[list[str]]:
+    """Of a table beside this module."""
+    return list(csv.reader(Path(__file__).with_name(name).read_text("utf-8").splitlines()))[1:]

@@ -109,6 +109,9 @@ class Browser:
     def _type(self, keyword: str, question: str) -> None:
         self._change(**{keyword: type_in(question, "for any")})
 
+    def _name_films(self, keyword: str, question: str) -> None:
+        self._change(**{keyword: ask_titles(self._recommender, question)})
+
     def _change_genres(self) -> None:
         known = self._recommender.workspace.catalog.genre_names
         self._change(**ask_genres(known, self._options.get("genres", ())))
@@ -120,10 +123,8 @@ class Browser:
     def _change_other(self) -> None:
         methods = {str(method): method for method in Method}
         actions: dict[str, Callable[[], Any]] = {
-            "More like some films": lambda: self._change(like=self._titles("A film you love:")),
-            "Less like some films": lambda: self._change(
-                dislike=self._titles("A film you dislike:")
-            ),
+            "More like some films": partial(self._name_films, "like", "A film you love:"),
+            "Less like some films": partial(self._name_films, "dislike", "A film you dislike:"),
             **{name: partial(self._type, *asked) for name, asked in OTHERS.items()},
             "Another way to rank": lambda: self._change(method=choose("Which method?", methods)),
             "Back": self._redraw,
@@ -140,7 +141,7 @@ class Browser:
         self._change(friends=choose("Who is watching with you?", actions)())
 
     def _naming(self) -> list[Person]:
-        if not (titles := self._titles("A film they love:")):
+        if not (titles := ask_titles(self._recommender, "A film they love:")):
             return []
         name = type_in("Their name:", 'for "partner"') or "partner"
         return [replace(self._recommender.read_ratings(like=titles), name=name, notes=[])]
@@ -148,9 +149,6 @@ class Browser:
     def _exporting(self) -> list[Person]:
         text = type_in("Paste or drag it here:")
         return [self._recommender.read_ratings(pasted_path(text))] if text else []
-
-    def _titles(self, question: str) -> list[str]:
-        return ask_titles(self._recommender, question)
 
     def _turn_page(self) -> None:
         self._show(self._options, self._first + len(self._shown))

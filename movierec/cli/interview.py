@@ -19,13 +19,6 @@ from movierec.ranking.questions import next_question
 from movierec.text import printable
 from movierec.workspace import Workspace
 
-WORDS = {
-    Status.SEEN: "seen",
-    Status.NOT_INTERESTED: "not interested",
-    Status.WATCHLIST: "watchlist",
-    None: "not seen",
-}
-
 
 class Mark(NamedTuple):
     status: Status | None  # None for a film that was not seen
@@ -36,7 +29,7 @@ class Mark(NamedTuple):
 
     def __str__(self) -> str:
         if self.stars is None:
-            return WORDS[self.status]
+            return self.status.name.lower().replace("_", " ") if self.status else "not seen"
         return f"{self.stars:g} star{'s' * (self.stars != 1)}"
 
 

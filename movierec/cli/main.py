@@ -21,8 +21,7 @@ from movierec.home import Home
 COMMANDS = {
     **dict.fromkeys(("recommend", "similar", "explain"), "lists"),
     **dict.fromkeys(("rate", "check", "stats"), "commands"),
-    **dict.fromkeys(("update", "ingest"), "ingest"),
-    **dict.fromkeys(("train", "evaluate"), "commands"),
+    **dict.fromkeys(("update", "ingest", "train", "evaluate"), "commands"),
 }
 
 

@@ -32,7 +32,6 @@ def _hush(quiet: bool) -> None:
 HomeOption = Annotated[
     Path | None,
     typer.Option(
-        "--home",
         envvar="MOVIEREC_HOME",
         metavar="DIR",
         readable=False,
@@ -66,19 +65,17 @@ TitleArgument = Annotated[
 ]
 MaxRatingsOption = Annotated[
     int | None,
-    typer.Option("--max-ratings", min=1, metavar="N", help="Sample whole people, up to N ratings."),
+    typer.Option(min=1, metavar="N", help="Sample whole people, up to N ratings."),
 ]
 SeedOption = Annotated[
-    int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same result.")
+    int, typer.Option(min=0, metavar="N", help="The same seed gives the same result.")
 ]
 ScaleOption = Annotated[
     float | None,
-    typer.Option(
-        "--scale", min=1, metavar="TOP", help="The top rating of a typed table or Criticker file."
-    ),
+    typer.Option(min=1, metavar="TOP", help="The top rating of a typed table or Criticker file."),
 ]
 ProfileOption = Annotated[
-    str | None, typer.Option("--profile", metavar="NAME", help="Yours, in a Netflix export.")
+    str | None, typer.Option(metavar="NAME", help="Yours, in a Netflix export.")
 ]
 ListFormatOption = Annotated[
     ListFormat,

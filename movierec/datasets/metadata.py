@@ -109,13 +109,9 @@ def _imdb_from_1(old: Fields) -> Fields:
     return asdict(Imdb.blank(old["imdb_ids"])) | kept
 
 
-def _omdb_from_1(old: Fields) -> Fields:
-    """Version 1 ended at the keywords, and the later facts default to unknown."""
-    return old
-
-
 REMEDY = "delete it and run `ingest(imdb=PATH)` again"
-OMDB = StoredFormat("OMDb store", 2, Omdb, REMEDY, (_omdb_from_1,))
+# Version 1 ended at the keywords, and needs no change: the later facts default to unknown.
+OMDB = StoredFormat("OMDb store", 2, Omdb, REMEDY, (dict,))
 IMDB = StoredFormat("IMDb store", 2, Imdb, REMEDY, (_imdb_from_1,))
 
 

@@ -7,11 +7,12 @@ import numpy as np
 from msgspec import Struct
 
 from movierec.arrays import Array
-from movierec.errors import MovierecError, enumerated
+from movierec.errors import MovierecError
 from movierec.profiles import cells
 from movierec.profiles.history import HIGHEST, LOWEST
 from movierec.profiles.services import LETTERBOXD_UNRATED, TYPED, Status, stated_scale
 from movierec.profiles.table import Table
+from movierec.text import quoted
 
 # When no more than this share of the ratings need a larger scale, they are more likely slips.
 STRAY_SHARE = 0.1
@@ -117,7 +118,7 @@ def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
         unknown = (said == 0) & ~_mostly_rated(headings, said == 0, rated) & ~rated
         if unknown.any():
             said[unknown] = Status.WATCHLIST
-            named = _quoted(headings[unknown]).replace('""', "no heading")
+            named = quoted(headings[unknown]).replace('""', "no heading")
             remarks.warnings.append(
                 f"{table.name}: took the films under {named} as still to see, since others are "
                 'headed as seen. If that is wrong, put "Seen" above them.'
@@ -131,10 +132,6 @@ def _mostly_rated(words: Array, asked: Array, rated: Array) -> Array:
     for word in set(words[asked & rated]):
         mask[words == word] = rated[words == word].mean() >= 0.5
     return mask
-
-
-def _quoted(words: Array) -> str:
-    return enumerated([f'"{word[:40]}"' for word in dict.fromkeys(words)])
 
 
 def _in_words(cell: str) -> int:
@@ -156,7 +153,7 @@ def _status_column(
     has_seen = Status.SEEN in said or bool(np.any(rated & blank))
     if len(unknown):
         place = f'{table.name}: under "{table.headings[position]}",'
-        examples = _quoted(words[unknown])
+        examples = quoted(words[unknown])
         advice = 'Write "seen", "watchlist" or "not interested".'
         if not has_seen and not (ticks and (said >= 0).any()):
             raise MovierecError(f"{place} {examples} could mean seen or not. {advice}")

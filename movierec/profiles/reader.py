@@ -30,11 +30,11 @@ from movierec.profiles.services import (
 )
 from movierec.profiles.sheets import NotAFilmListError, read_sheets
 from movierec.profiles.table import NEEDED, Table, find_table
-from movierec.text import Row
+from movierec.text import Row, quoted
 
 # A table of mere "names" lists films only if this share of them are titles of films.
 LEAST_FOUND = 0.25
-MOST_NAMED = 5
+MOST_REFUSALS = 5
 TOTAL = re.compile(r"((grand )?totals?|sum|average|avg|mean|median|count):?", re.IGNORECASE)
 LAST_ROWS = 12  # where totals may stand
 RESAVE = 'If its letters look wrong, save the file again as "CSV UTF-8".'
@@ -121,8 +121,8 @@ class Reader:
                     warnings += _garbled(table, parts[-1][1]) if table.name in guessed else ()
         if refusals and not parts:
             raise NotAFilmListError(refusals[0])
-        warnings += [f"Not read: {refusal}" for refusal in refusals[:MOST_NAMED]]
-        if more := refusals[MOST_NAMED:]:
+        warnings += [f"Not read: {refusal}" for refusal in refusals[:MOST_REFUSALS]]
+        if more := refusals[MOST_REFUSALS:]:
             warnings.append(f"Not read either: {count(len(more), 'more file')}.")
         current = [part for service, part in parts if service is LETTERBOXD_RATINGS]
         return [
@@ -202,14 +202,8 @@ def _may_be_title(text: str) -> bool:
     return any(map(str.isalpha, text)) and not TOTAL.fullmatch(text)
 
 
-def _named(texts: Sequence[str]) -> str:
-    more = len(texts) - MOST_NAMED
-    named = ", ".join(f'"{text[:60]}"' for text in texts[:MOST_NAMED])
-    return named + f" and {more:,} more" * (more > 0)
-
-
 def _left_out(table: Table) -> str:
-    named = _named([",".join(row).strip(", ") for row in table.left_out])
+    named = quoted(",".join(row).strip(", ") for row in table.left_out)
     return f"{table.name}: left out as a heading, note or total: {named}. Give any film its year."
 
 
@@ -225,9 +219,9 @@ def _garbled(table: Table, reading: Reading) -> Iterator[str]:
 def _maybe_newer(reading: Reading) -> Iterator[str]:
     lost = reading.films < 0
     doubted = [bool(match and match.maybe_newer) for match in reading.matches[lost]]
-    if titles := [*dict.fromkeys(compress(reading.entries.titles[lost], doubted))]:
+    if titles := [*compress(reading.entries.titles[lost], doubted)]:
         yield (
-            f"Not used: {_named(titles)}. Only a little-known film has such a title, so it may "
+            f"Not used: {quoted(titles)}. Only a little-known film has such a title, so it may "
             "be a newer film than the catalogue knows. Give its year."
         )
 

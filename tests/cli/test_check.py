@@ -92,7 +92,7 @@ def test_rows_that_are_left_out_are_named(movierec):
     path = movierec.write("sums.csv", rows)
     for ask in (["check"], ["similar", "id:1", "--among"]):
         said = movierec.run(*ask, path).stderr
-        assert 'left out as a heading, note or total: "My films", "checked", "Total,7".' in said
+        assert 'left out as a heading, note or total: "My films", "checked" and "Total,7".' in said
 
 
 def test_a_script_names_its_netflix_profile(movierec):
