@@ -1,8 +1,9 @@
-"""Which films continue others, going by their titles. A false sequel is worse than a missed one."""
+"""Which films continue others, by title and cast. A false sequel is worse than a missed one."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
@@ -19,6 +20,9 @@ FAME_RATIO, FAME_MARGIN = 8, 10
 FAMOUS = 500
 LATEST_TRIED = 10
 WELL_CREDITED, CHEAP_RATIO = 4, 40
+# People and uncommon title words that two films must share. People alone would make Casino a
+# sequel to Goodfellas.
+IN_COMMON, UNCOMMON_SHARE = 4, 1 / 300
 
 SUBTITLE = re.compile(r": | [-–] ")
 NUMBERED = re.compile(r"(\D.+?[^\d ]|\d+(?= )) ?([1-9]|1\d)")
@@ -41,6 +45,7 @@ class _Claim(Struct, frozen=True):
     film: int
     number: int = 0
     is_bare: bool = False  # the stem is the whole title
+    reunites: bool = False  # it rests on the cast
 
 
 def find_series(catalog: Catalog) -> Series:
@@ -54,14 +59,35 @@ def find_series(catalog: Catalog) -> Series:
         listed = parse_title(catalog.listed_titles[film])
         names = filter(None, [catalog.titles[film], listed.name, *listed.aliases])
         finder.add(film, dict.fromkeys(names))
+    finder.add_reunions(films.tolist())
     numbers, places = np.full((2, len(catalog)), -1, np.int32)
     members = defaultdict(list)
     for film in films.tolist():
         if finder.firsts[film] >= 0:
-            members[finder.firsts[film]].append(film)
+            members[finder.first(film)].append(film)
     for number, its_films in enumerate(members.values()):
         numbers[its_films], places[its_films] = number, range(len(its_films))
     return Series(numbers[catalog.originals], places[catalog.originals])
+
+
+def _reunions(catalog: Catalog, films: list[int]) -> list[tuple[tuple[int, int], int]]:
+    """Each film and an earlier one with an actor of its own, and the uncommon words they share.
+
+    They come in order of the earlier film's year. A film of the very same title is a remake.
+    """
+    having = defaultdict(list)
+    for film in films:
+        if cast := set(catalog.actors.rows.row(film)[0].tolist()):
+            for word in dict.fromkeys(bare_words(catalog.titles[film]).split()):
+                having[word].append((film, cast))
+    words = Counter(
+        (film, old)
+        for word, some in having.items()
+        if len(some) <= UNCOMMON_SHARE * len(films) and not word.isdigit()
+        for (old, old_cast), (film, cast) in combinations(some, 2)
+        if not cast.isdisjoint(old_cast) and catalog.titles[film] != catalog.titles[old]
+    )
+    return sorted(words.items(), key=lambda pair: catalog.years[pair[0][1]])
 
 
 class _Finder:
@@ -81,14 +107,33 @@ class _Finder:
                 self._tie(stem, claim)
             self.claims[stem].append(claim)
 
+    def add_reunions(self, films: list[int]) -> None:
+        """Ties films whose titles have no stem in common, as Before Sunset to Before Sunrise."""
+        tied = set()
+        for (film, old), words in reversed(_reunions(self.catalog, films)):
+            people = len(self._makers(film) & self._makers(old))
+            close = film not in tied and people > 1 and people + words >= IN_COMMON
+            if close and self._continues(_Claim(film, reunites=True), _Claim(old)):
+                self._join(film, old)
+                tied.add(film)
+
+    def first(self, film: int) -> int:
+        """The film that stands for this one's series."""
+        while self.firsts[film] not in (-1, film):
+            film = self.firsts[film]
+        return film
+
+    def _join(self, film: int, before: int) -> None:
+        own, first = self.first(film), self.first(before)
+        self.firsts[own] = self.firsts[first] = first
+
     def _tie(self, stem: str, claim: _Claim) -> None:
         firsts = self.firsts
         fitting = [old for old in self.claims[stem][-LATEST_TRIED:] if self._continues(claim, old)]
         # A lone subtitled film may be only a spin-off or a making-of.
         solid = [old for old in fitting if old.is_bare or old.number or firsts[old.film] >= 0]
         if fitting:
-            before = (solid or fitting)[-1].film
-            firsts[claim.film] = firsts[before] = before if firsts[before] < 0 else firsts[before]
+            self._join(claim.film, (solid or fitting)[-1].film)
             self.proven.add(stem)
 
     def _claims(self, film: int, name: str) -> Iterator[tuple[str, _Claim]]:
@@ -133,9 +178,11 @@ class _Finder:
             in_turn |= not before.number and self.firsts[old] >= 0
             return bool(in_turn and years <= NUMBERED_YEARS and overlap >= NUMBERED_OVERLAP)
         # Documentaries and comedians' shows put their subject before the colon.
-        is_story = "Documentary" not in genres and (genres != {"Comedy"} or old in self.famous)
+        may_be_show = genres == {"Comedy"} and old not in self.famous and not claim.reunites
+        is_story = "Documentary" not in genres and not may_be_show
         same_form = not (genres ^ old_genres) & {"Animation", "Documentary"}
-        in_time = 0 < years <= SUBTITLED_YEARS or (years == 0 and self.firsts[old] >= 0)
+        most_years = NUMBERED_YEARS if claim.reunites else SUBTITLED_YEARS
+        in_time = 0 < years <= most_years or (years == 0 and self.firsts[old] >= 0)
         return bool(is_story and same_form and in_time and overlap >= SUBTITLED_OVERLAP)
 
     def _makers(self, film: int) -> set[str]:

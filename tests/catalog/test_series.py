@@ -1,5 +1,7 @@
 import pytest
+from msgspec.structs import replace
 
+from movierec.catalog.films import Terms
 from movierec.catalog.series import find_series
 from tests.catalog.films import catalog_of
 
@@ -46,3 +48,26 @@ def test_namesakes_and_remakes_are_no_sequels(titles, genres):
 def test_a_sequel_continues_the_latest_version():
     catalog = catalog_of("Fly, The (1958)", "Fly, The (1986)", "Fly II, The (1989)")
     assert find_series(catalog).places.tolist() == [-1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("titles", "casts", "is_series"),
+    [
+        (["Before Sunrise (1995)", "Before Sunset (2004)"], ["AB", "AB"], True),
+        (["Mad Max (1979)", "Mad Max: Fury Road (2015)"], ["AB", "AC"], True),
+        (["Before Sunrise (1995)", "Before Sunset (2004)"], ["AB", "AC"], False),
+        (["Goodfellas (1990)", "Casino (1995)"], ["ABC", "ABC"], False),
+        (["Night Owl (1990)", "Night Bus (1995)"], ["ABC", "ABC"], False),
+        (["The Vanishing (1988)", "The Vanishing (1993)"], ["AB", "AB"], False),
+    ],
+)
+def test_one_directors_films_continue_each_other_by_cast_and_an_uncommon_word(
+    titles, casts, is_series
+):
+    others = [f"Night x{number}x (1950)" for number in range(600)]
+    catalog = replace(
+        catalog_of(*titles, *others),
+        directors=Terms.of([["Director"]] * 2 + [[]] * len(others)),
+        actors=Terms.of([*casts, *(["Z"] for _ in others)]),
+    )
+    assert find_series(catalog).places[:2].tolist() == ([0, 1] if is_series else [-1, -1])
