@@ -42,6 +42,7 @@ YEAR = re.compile(r"(?<!\d)(1[,. ]?[89]|2[,. ]?0)(\d\d)(?!\d)")
 WHOLE_NUMBER = re.compile(r"(?:tt|id:)?(\d{1,3}(?:[,. ]\d{3}){1,2}|\d{1,9})(?:[.,]0+)?")
 IMDB_LINK = re.compile(r"\btt(\d{5,9})\b")
 TMDB_LINK = re.compile(r"themoviedb\.org/movie/(\d{1,9})")
+STRIKE = re.compile("~~|\u0336")  # in Markdown, and in plain text
 DATE_LIKE = re.compile(r"\d{1,4}[-./]\d\d?[-./]\d|\d\d?-[A-Za-z]{3}\b")
 # IMDb translates its types, and puts words of its own round these.
 OTHER_KINDS = r"s[eé]rie[sn]?|[eé]pisod(?:e|es|io)|folge|podcasts?|shows?"
@@ -57,7 +58,7 @@ EPISODE_NUMBER = re.compile(r"\D*\d{1,3}(?:\D+\d{1,3})?\D*")
 
 def _tidy(cell: str) -> str:
     """Spreadsheets keep a cell as text with a leading apostrophe, or as ="text"."""
-    return " ".join(cell[:300].split()).lower().strip("'=\"")
+    return " ".join(cell[:300].split()).lower().strip("'=\"~")
 
 
 def rating(cell: str) -> tuple[float, float]:
@@ -100,6 +101,10 @@ def phrase(cell: str, within: bool = False) -> int:
         if found:
             return said if within or {*rest.split()} <= {*PADDING.split()} else 0
     return 0
+
+
+def title(cell: str) -> str:
+    return STRIKE.sub("", cell).strip()
 
 
 def year(cell: str) -> int:

@@ -51,7 +51,7 @@ def read_names(table: Table) -> Entries:
     numbered &= len(table.positions("episode")) > 1 or not numbered.all()
     return Entries(
         users=table.first(object, user=str.strip),
-        titles=table.first(object, title=str.strip),
+        titles=table.first(object, title=cells.title),
         years=table.first(int, year=cells.year),
         movie_ids=table.first(int, movie_id=cells.identifier),
         imdb_ids=table.first(int, imdb_id=cells.identifier, link=imdb_link, title=imdb_link),

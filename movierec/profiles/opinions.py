@@ -107,11 +107,12 @@ def _said(table: Table, rated: Array, remarks: Remarks) -> Array:
         for position in table.positions(field):
             told = _status_column(table, position, field == "seen", rated, above, remarks)
             said = np.where(said, said, told)
-    # In a table of one's own, a day of viewing is a tick too.
-    untold = table.service is TYPED and not said.any()
-    for position in table.positions("viewed") if untold else ():
-        if (dated := table.parsed(position, cells.is_filled, bool)).any():
-            said = np.where(dated | rated, Status.SEEN, np.where(above, above, Status.WATCHLIST))
+    # In a table of one's own, striking a title through is a tick too, and so is a day of viewing.
+    if table.service is TYPED:
+        ticked = table.first(bool, title=lambda cell: bool(cells.STRIKE.search(cell)))
+        ticked |= not said.any() and table.first(bool, viewed=cells.is_filled)
+        told = np.where(ticked | rated, Status.SEEN, np.where(above, above, Status.WATCHLIST))
+        said = np.where(said, said, told * ticked.any())
     said = np.where(said, said, above)
     if Status.SEEN in above:  # and so any other heading means the opposite
         headings = table.first(object, section=str)

@@ -37,10 +37,9 @@ MARKED_HEADING = re.compile(r"(#+) .*|.*:")
 LISTED_FILM = re.compile(r"(?P<bullet>\d+[.)] |[-*+•] \S)|.*\(\d{4}\)|(?i:abandoned|dropped)$")
 ABOUT_FILMS = re.compile(r"film|movie|list|\(\d{1,3}\)", re.IGNORECASE)
 BULLET = re.compile(r"(?:(?:\d{1,4}[.)]|[-*+•]) )?(?:(\[[ xX]?\]|[✓✔✅☑☒☐⬜□❌]\ufe0f?) ?)?")
-STRUCK = re.compile(r"[\W\d]*?(?:~~|\w\u0336)")
 # A bare number needs a dash before it, or "Apollo 13" would be rated 13.
 RATING_AT_END = re.compile(
-    r"(?: [-–—]|:|) (\d[\d.]*(?:/\d+|%| stars?)|[★⭐]+½?☆*|(?<=[-–—] )\d\d?(?:\.\d)?)$"
+    r"(?: [-–—]|:|) (\d[\d.]*(?:/\d+|%| stars?)|[★⭐]+½?☆*|(?<=[-–—] )\d\d?(?:\.\d)?)~*$"
 )
 REMARK_AT_END = re.compile(r"(?: [-–—] |, | [(\[]| (?=[✓✔✅❌]))([^-–—,(\[]+)$")
 # The first test that most of a column passes gives its heading.
@@ -120,19 +119,14 @@ def find_table(sheet: Sheet) -> Table:
         elif row[:MOST_COLUMNS] != header:
             body.append(row)
             sections.append(section)
-    if body and not header and _is_title_row(body[0], body):
-        left_out.append(body.pop(0))
-        del sections[0]
-    struck = ["seen" * bool(STRUCK.match("".join(row))) for row in body]
-    if any(struck):
-        body = [[cell.replace("~~", "").replace("\u0336", "") for cell in row] for row in body]
     if body and not header:
+        if _is_title_row(body[0], body):
+            left_out.append(body.pop(0))
+            del sections[0]
         header, body = _with_headings(sheet.name, body)
-    # What the layout says of each row becomes a column like any other.
-    for heading, column in (("My status", struck), ("Heading above", sections)):
-        if any(map(cells.phrase, set(column))):
-            header = [heading, *header]
-            body = [[cell, *row] for cell, row in zip(column, body, strict=True)]
+    if any(map(cells.phrase, set(sections))):
+        header = ["Heading above", *header]
+        body = [[section, *row] for section, row in zip(sections, body, strict=True)]
     table = Table(sheet.name, TYPED, header, body, left_out)
     return _regular(replace(table, headings=[_understood(table, at) for at in range(len(header))]))
 
@@ -159,7 +153,7 @@ def _in_sections(
 
     A heading itself comes with None.
     """
-    section, depth = "", 0  # the depth of the last heading that gave a status or ended one
+    section, depth, opened = "", 0, 0  # and the level and the row of that heading
     for at, row in enumerate(rows):
         if row.count("") + 1 < len(row):
             yield row, section
@@ -167,14 +161,16 @@ def _in_sections(
         text = "".join(row).strip()
         marked, listed = MARKED_HEADING.fullmatch(text), LISTED_FILM.match(text)
         level = len(marked[1]) if marked and marked[1] else MOST_COLUMNS
-        # In a list that has headings, a bare line that opens a run of films is one too.
-        below = depth and at + 1 < len(rows) and LISTED_FILM.match("".join(rows[at + 1]).strip())
-        heading = marked or (not listed and below and (below["bullet"] or text in after_gaps))
+        # Below some films that were seen, a bare line that opens a run of films is a heading too.
+        among_seen = section == Status.SEEN.name and opened + 1 < at < len(rows) - 1
+        below = among_seen and not listed and LISTED_FILM.match("".join(rows[at + 1]).strip())
+        heading = marked or (below and (below["bullet"] or text in after_gaps))
         said = 0
         if heading or at < start or not listed:
             said = cells.phrase(text, bool(heading or at < start or ABOUT_FILMS.search(text)))
         if said or (heading and level <= depth):
-            section, depth = Status(said).name if said else text.strip("#*_: "), level
+            section = Status(said).name if said else text.strip("#*_: ")
+            depth, opened = level, at
         yield row, None if said or heading else section
 
 

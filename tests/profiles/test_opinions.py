@@ -40,6 +40,8 @@ def workbook(path, **sheets):
         "# Films I want to see\n## Horror\n- Alien\n# Favourites\n- Heat",
         "Title,Year\nHeat,1995\nTO WATCH,\nAlien,1979",
         "Watched,To watch\nHeat,Alien",
+        "Seen\n\nHeat\nHeat (1995)\n\nTo watch\n\nHorror\n- Alien",
+        "Genre,Title\nCrime,~~Heat~~\n~~Horror~~,Alien",
         "- ~~Heat (1995)~~\n- Alien (1979)",
         "# To watch\n1. ~~Heat~~ (1995)\n2. Alien",
         "| Film | Year |\n|--|--|\n| ~~Heat~~ | ~~1995~~ |\n| Alien | 1979 |",

@@ -29,6 +29,7 @@ CLEAN = "Title,Year,Rating\nHeat,1995,4.5\nAlien,1979,3\n"
         "imdbID,Rating10\n113277.0,9\n78748,6",
         "Title,Rating,Remarks\nHeat,4.5,\nTitle,Rating,Remarks\nAlien,3\n,,checked",
         "My films\nHeat,1995,4.5\nAlien,1979,3\n",
+        "- ~~Heat (1995) - 9/10~~\n- ~~Alien~~ 3/5",
         "1. Heat (1995) - 9/10\n2. Alien ★★★\n",
         '[{"title": "Heat", "year": 1995, "rating": 4.5}, {"title": "Alien", "rating": 3}]',
     ],
