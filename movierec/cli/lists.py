@@ -99,6 +99,7 @@ def recommend(
     }
     if clash := next(filter(conflicts.get, conflicts), None):
         raise UsageError(f"{clash} cannot be used together.")
+    filters |= {"about": about, "avoid": avoid}
     recommender = open_recommender(home, profile=profile)
     excluded = recommender.filters(**filters).exclude_genres
     answer: Callable[..., Rows[Pick] | Rows[UserPick]]
