@@ -228,7 +228,7 @@ def _allowed(candidates: Candidates, personal: Sequence[Mask], notes: Notes) -> 
     """Which films of the pool pass. Of a list that someone gave, those that fail are named."""
     masks, left = [*candidates.masks(), *personal], np.ones(len(candidates.pool), bool)
     if wish := candidates.filters.wish:
-        notes.add(*(aversion.note for aversion in wish.aversions))
+        notes.add(*wish.notes)
     allowed = sift(len(left), masks)
     for name, passes in masks if candidates.listed else ():
         if len(lost := candidates.pool[left & ~passes]):

@@ -7,6 +7,7 @@ import re
 from typing import Any
 
 import numpy as np
+from anyascii import anyascii
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -78,6 +79,11 @@ def words_of(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
+def name_hashes(names: list[str]) -> Array:
+    """Whatever their case, accents and punctuation."""
+    return hashes(" ".join(words_of(anyascii(name))) for name in names)
+
+
 def _said(scorer: Scorer, encoder: Encoder, index: Meanings, films: Array) -> Array:
     """What tags and plots say, at length one where they say enough."""
     rows = encoder.encode([scorer.catalog.plots[film] for film in films])
@@ -121,6 +127,6 @@ def _credits(scorer: Scorer) -> tuple[Array, Array]:
     for people in (scorer.catalog.directors, scorer.catalog.actors):
         rows = people.rows.take(np.arange(scorer.catalog.known))
         columns, which = np.unique(rows.columns, return_inverse=True)
-        credited.append(hashes([" ".join(words_of(people.names[at])) for at in columns])[which])
+        credited.append(name_hashes([people.names[at] for at in columns])[which])
         films.append(rows.owners)
     return np.concatenate(credited), np.concatenate(films)

@@ -54,6 +54,10 @@ class Encoder:
             rows[new[block]] = self._through_network([texts[at] for at in new[block]])
         return rows
 
+    def knows(self, word: str) -> bool:
+        """Whether the model has a token for the whole word, between its two marks."""
+        return len(self._tokenizer.encode_batch([word])[0].ids) <= 3
+
     def keep(self, texts: Sequence[str], progress: Progress) -> None:
         """Have these texts, and no others, ready."""
         # A batch is padded to its longest text.

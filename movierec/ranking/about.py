@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from movierec.arrays import Array
-from movierec.errors import UsageError
+from movierec.errors import MovierecError, UsageError
 from movierec.models.blend import Method
-from movierec.models.meanings import Meanings, words_of
+from movierec.models.meanings import Meanings, name_hashes, words_of
 from movierec.models.scorer import Scorer
 from movierec.models.sentences import Encoder
 from movierec.ranking.fit import Aversion, Fit, telling_words
@@ -27,6 +27,11 @@ NEGATION = re.compile(
     re.IGNORECASE,
 )
 ITEMS = re.compile(r"[,;]|\b(?:and|n?or)\b", re.IGNORECASE)
+CREDIT = re.compile(
+    r"(?i:(?:^|\b(?:directed|films?|movies?|something|anything) )by|\bstarring) "
+    r"(?P<name>[^\W\da-z][\w.'-]*(?: [^\W\da-z][\w.'-]*)*)"
+)
+WELL_CREDITED = 3  # films; a stranger's name may be an ordinary phrase, such as "young man"
 
 
 class Wish:
@@ -59,11 +64,40 @@ class Wish:
 
     @cached_property
     def fit(self) -> Fit:
-        return Fit(self.wanted, self._scorer, *self._open())
+        """Words that mean nothing here are refused, since some film is nearest to any text."""
+        encoder, index = self._open()
+        credit = CREDIT.search(self.wanted)
+        people = _people_in(self.wanted, index, 1 if credit else WELL_CREDITED)
+        fit = Fit(self.wanted, self._scorer, encoder, index, people)
+        if credit and not people and not fit.is_label(credit["name"]):
+            raise MovierecError(
+                f'The catalogue has no director or leading actor called "{credit["name"]}". '
+                "Give the full name, or try `director=` or `actor=`, which suggest spellings."
+            )
+        if fit.finds_nothing and not any(map(encoder.knows, telling_words(self.wanted))):
+            raise MovierecError(
+                f'Nothing known of any film is close to "{self.wanted}". '
+                "Check the spelling, or describe the film in plain English."
+            )
+        return fit
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [self.fit.note] if self.wanted else []
+        return [*filter(None, notes), *(aversion.note for aversion in self.aversions)]
 
     @cached_property
     def aversions(self) -> list[Aversion]:
         return [Aversion(text, self._scorer, *self._open()) for text in self.unwanted]
+
+
+def _people_in(text: str, index: Meanings, fewest_films: int) -> dict[str, Array]:
+    """The films of each director or actor whose full name the text holds."""
+    words = words_of(text)
+    names = [" ".join(words[at : at + n]) for n in (2, 3, 4) for at in range(len(words) - n + 1)]
+    films = (index.credited_films[index.credited == key] for key in name_hashes(names))
+    named = zip(names, films, strict=True)
+    return {name.title(): own for name, own in named if len(own) >= fewest_films}
 
 
 class FittedLists(Lists):

@@ -1,22 +1,24 @@
 """How well films fit some words, and which have something that is not wanted."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
-from movierec.arrays import Array, hashes, top_k, unit_rows
+from movierec.arrays import Array, top_k, unit_rows
 from movierec.errors import enumerated
 from movierec.models.meanings import Meanings, audience_and_genres, meanings_of, words_of
 from movierec.models.scorer import Scorer
 from movierec.models.sentences import Encoder
 from movierec.ranking.likeness import likeness
 
-ANY_FILM = re.compile(r"(film|movie)s?|(some|any)thing|an?|i|want|please")
+ANY_FILM = re.compile(r"(film|movie)s?|(some|any)thing|an?|the|and|of|by|about|with|i|want|please")
 
 # What a film's fit gains for the very nearest tags, a label for every word, and a person named.
-NEAREST_TAGS, SHARPNESS, EVERY_WORD, NAMED = 0.2, 6, 0.2, 0.3
+NEAREST_TAGS, SHARPNESS, EVERY_WORD, NAMED = 0.2, 6, 0.2, 0.8
 # The same for what it shares with the leaders, which are the films that fit best without this.
 AUDIENCE, TAGS, GENRES, SERIES = 0.06, 0.45, 0.06, 0.1
+OFF_GENRE, USUAL_GENRE = 0.1, 0.7  # what it loses for lacking a genre that this share of them have
 FAME, STARS = 0.03, 0.03  # and in a list, for being e times better known, and for a star
 LEADERS = 20
 FAMOUS_SPAN = 1.0  # of log audience, below the largest, at which fame stops counting
@@ -24,6 +26,7 @@ FITTING, CLOSE_FIT = 0.5, 0.85  # on a scale from the typical film, at 0, to the
 CHOICE = 40  # films that a person's taste may always choose among
 # Cosines at which a text bears on another, is near it, and says much the same.
 RELATED, NEAR, SAME = 0.3, 0.5, 0.7
+TITLED = 0.6  # the cosine of a film that has the text as its title, at least
 MOST_NAMED = 3
 
 SUSPICION = 0.2  # the chance of having something unwanted at which a film without tags is left out
@@ -45,6 +48,10 @@ class _Nearness:
 
     def _to_labels(self, vectors: Array) -> Array:
         return self._index.label_vectors.dot(vectors, np.arange(len(self._is_tag)))
+
+    def _name(self, label: int) -> str:
+        """People write some tags as fields, such as "adapted from:book"."""
+        return re.sub(r"(?<=\D):\s*", " ", self._index.labels.names[label].lower())
 
     def _tagged(self, films: Array) -> Array:
         return self._index.tagged.take(films, mode="clip")
@@ -76,19 +83,41 @@ class _Nearness:
 class Fit(_Nearness):
     """How well films fit what is wanted."""
 
-    def __init__(self, text: str, scorer: Scorer, encoder: Encoder, index: Meanings) -> None:
+    def __init__(
+        self, text: str, scorer: Scorer, encoder: Encoder, index: Meanings, people: dict[str, Array]
+    ) -> None:
+        """`people` holds the films of each director or actor whom the text names."""
         super().__init__(text, scorer, encoder, index)
-        self._people = _people_in(text, index)
+        self._people = people
         # The vector of a whole request follows its strongest word, so each is also matched alone.
         words = telling_words(text)
         cosines = self._to_labels(encoder.encode(words))
-        self._words = ((cosines - NEAR) / (SAME - NEAR)).clip(0, 1)[cosines.max(axis=1) >= SAME]
+        labelled = cosines.max(axis=1) >= SAME
+        self._words = ((cosines - NEAR) / (SAME - NEAR)).clip(0, 1)[labelled]
+        self._labelled_words = [*compress(words, labelled)]
 
         direct = self._direct(self._known)
         self._leaders = top_k(direct + self._appeal(self._known), LEADERS)
         self._fits = direct + self._like_leaders(self._known)
         self._typical = self._fits.mean()
         self._span = max(float(self._fits[self._leaders].mean() - self._typical), 1e-6)
+
+    @property
+    def finds_nothing(self) -> bool:
+        return bool(not self._people and self._labels.max() < NEAR and self._indexed.max() < TITLED)
+
+    @property
+    def note(self) -> str:
+        """What the list cannot follow, if anything."""
+        if not (self._people or len(self._words) or self._labels.max() >= SAME):
+            return f'No genre, tag or full name matches "{self.text}", so the list may fit loosely.'
+        lacking = [not self._best_label(word, self._leaders).any() for word in self._words]
+        unmet = [f'"{word}"' for word in compress(self._labelled_words, lacking)]
+        return f"The best fits have no genre or tag for {enumerated(unmet)}." if unmet else ""
+
+    def is_label(self, text: str) -> bool:
+        """Whether a genre or tag says the same, as one may of a studio."""
+        return bool(self._to_labels(self._encoder.encode([text])).max() >= SAME)
 
     def fitting(self, films: Array) -> Array:
         """A label near the words is enough. A film without tags is held to others like it."""
@@ -129,11 +158,11 @@ class Fit(_Nearness):
         labels, genres = self._index.labels, self._scorer.catalog.genres[film]
         own = labels.rows.row(film)[0] if film < len(self._known) else np.flatnonzero(genres)
         nearness = self._labels[own] + RELATED * self._words[:, own].max(axis=0, initial=0)
-        least = max(RELATED, nearness.max(initial=0) / 2)
+        least = max(RELATED, nearness.max(initial=0) / 2, self._labels.max() / 2)
         own = own[top_k(nearness)][: np.count_nonzero(nearness >= least)]
         vectors = self._index.label_vectors.take(own)
         repeats = np.tril(vectors @ vectors.T >= SAME, -1).any(axis=1)
-        return [labels.names[label].lower() for label in own[~repeats]]
+        return [*map(self._name, own[~repeats])]
 
     def _scaled(self, films: Array) -> Array:
         fits, tail = self._fits.take(films, mode="clip"), films >= len(self._known)
@@ -159,6 +188,8 @@ class Fit(_Nearness):
         by_tags = rows.dot(usual * self._is_tag).take(films, mode="clip")
         related = self._in_series(films, self._leaders)
         by_facts = GENRES * scorer.genres(films) @ usual[~self._is_tag] + SERIES * related
+        expected = scorer.catalog.genres[self._leaders].mean(axis=0) >= USUAL_GENRE
+        by_facts -= OFF_GENRE * ~scorer.catalog.genres[films][:, expected].all(axis=1)
         embeddings = scorer.features.embeddings
         centre = unit_rows(embeddings.take(self._leaders).mean(axis=0, keepdims=True))
         shared = np.where(self._tagged(films), TAGS * by_tags, by_facts)
@@ -194,7 +225,7 @@ class Aversion(_Nearness):
                 "`update()` brings many more tags."
             )
         labels = np.flatnonzero(self._named | self._company)
-        names = (self._index.labels.names[at].lower() for at in labels[top_k(self._labels[labels])])
+        names = map(self._name, labels[top_k(self._labels[labels])])
         return f'Avoiding "{self.text}" by the labels {enumerated([*dict.fromkeys(names)])}.'
 
     def avoided(self, films: Array) -> Array:
@@ -225,11 +256,3 @@ class Aversion(_Nearness):
 def telling_words(text: str) -> list[str]:
     """Those that do not hold for every film."""
     return [word for word in dict.fromkeys(words_of(text)) if not ANY_FILM.fullmatch(word)]
-
-
-def _people_in(text: str, index: Meanings) -> dict[str, Array]:
-    """The films of each director or actor of several whose full name the text holds."""
-    words = words_of(text)
-    names = [" ".join(words[at : at + n]) for n in (2, 3, 4) for at in range(len(words) - n + 1)]
-    films = (index.credited_films[index.credited == key] for key in hashes(names))
-    return {name.title(): own for name, own in zip(names, films, strict=True) if len(own) > 2}

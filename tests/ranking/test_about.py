@@ -27,7 +27,7 @@ Title,Year,Plot,Director,Language,Country,Rated
 Heat,1995,A beekeeper harvests honey from her hives.,Ann One,"English, Spanish",United States,R
 Casino,1995,,Ann One,English,"France, United States",R
 Babe,1995,,Ann One,English,Australia,G
-Jumanji,1995,,,French,Canada,PG
+Jumanji,1995,,Ève Five,French,Canada,PG
 """
 NEW_FILMS = {
     "title.basics": "tt9000001|movie|Zorn|Zorn|0|2024|\\N|90|Western\n"
@@ -68,6 +68,7 @@ def planted(starter):
         "chess": drama[1:40:2],
         "gory": horror[60:70],
         "splatter": horror[60:75],
+        "adapted from:book": drama[200:210],
     }
 
 
@@ -77,7 +78,7 @@ def recommender(starter, planted, model_folder, tmp_path_factory):
     scored = np.unique(np.concatenate(groups[:3]))
     relevance = np.transpose([240 * np.isin(scored, films) for films in groups[:3]])
     genome = Genome(scored, relevance.astype(np.uint8), Texts.of(names[:3]))
-    columns = np.repeat(range(3), [*map(len, groups[3:])])
+    columns = np.repeat(range(len(groups[3:])), [*map(len, groups[3:])])
     tags = replace(
         starter.dataset.tags,
         films=np.concatenate(groups[3:]),
@@ -142,6 +143,41 @@ def test_a_film_is_found_by_its_plot_or_its_director(recommender):
     picks = recommender.recommend(about="by ann one", top=3)
     assert {pick.title for pick in picks} == {"Heat", "Casino", "Babe"}
     assert all(pick.reason.startswith("Fits: Ann One") for pick in picks)
+
+
+@pytest.mark.parametrize(
+    ("about", "message"),
+    [
+        ("qwzx vbnm", 'Nothing known of any film is close to "qwzx vbnm"'),
+        ("films by Zbigniew Nowhere", 'no director or leading actor called "Zbigniew Nowhere"'),
+        ("a comedy starring Ann Two, at sea", 'called "Ann Two"'),
+    ],
+)
+def test_gibberish_and_strangers_get_a_message_and_no_list(recommender, about, message):
+    with pytest.raises(MovierecError, match=message):
+        recommender.recommend(about=about)
+
+
+def test_a_credited_name_is_found_without_its_accents_and_from_one_film(recommender):
+    [pick] = recommender.recommend(about="directed by Eve Five", top=1)
+    assert pick.title == "Jumanji"
+
+
+@pytest.mark.parametrize(
+    ("about", "note"),
+    [
+        ("knitting", 'No genre, tag or full name matches "knitting", so the list may fit loosely.'),
+        ("sailing yachts boats sea chess", 'The best fits have no genre or tag for "chess".'),
+    ],
+)
+def test_a_note_names_what_the_list_cannot_follow(recommender, about, note):
+    assert note in recommender.recommend(about=about, top=1).notes
+    assert not any("fit" in one for one in recommender.recommend(about="sailing", top=1).notes)
+
+
+def test_a_tag_written_as_a_field_is_shown_as_words(recommender):
+    [pick] = recommender.recommend(about="adapted from a book", top=1)
+    assert pick.reason.startswith("Fits: adapted from book")
 
 
 def test_every_pick_fits_and_the_order_is_the_persons(recommender, tagged):
