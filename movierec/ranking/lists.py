@@ -26,7 +26,7 @@ DISCOVERY_STARS = 10.0
 # In a group, one star more for whoever is least keen is worth as much as a rank e times better.
 GROUP_STARS, RANK_OFFSET, TOLERABLE = 1.5, 10, 3.0
 # In a film's vein, the likeness that a star, e times the fame and a rank e times better are worth.
-VEIN_STARS, VEIN_POPULARITY, VEIN_RANK = 0.05, 0.01, 0.025
+VEIN_STARS, VEIN_POPULARITY, VEIN_RANK = 0.05, 0.005, 0.025
 VEIN_REPEAT, VEIN_EVIDENCE, VEIN_DEPTH = 0.025, 3, 2000
 
 INFLUENCES, LEAST_INFLUENCE = 5, 0.005
