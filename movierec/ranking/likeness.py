@@ -1,5 +1,7 @@
 """How alike two films are, and what they share: behind `similar`, a film's vein, and reasons."""
 
+from collections.abc import Container
+
 import numpy as np
 
 from movierec.arrays import Array, SparseRows, top_k
@@ -95,11 +97,10 @@ def shared_terms(terms: SparseRows, films: Array, others: Array) -> Array:
     return overlap(terms, films, np.arange(size), np.ones(size), size, others[None])
 
 
-def shared_names(scorer: Scorer, kind: str, film: int, others: Array) -> list[str]:
-    """Those of a film's terms that the others have: people as billed, and words by weight."""
+def shared_names(scorer: Scorer, kind: str, film: int, theirs: Container[int]) -> list[str]:
+    """Those of a film's terms that are among these columns: people as billed, words by weight."""
     terms: Terms = scorer.model.tagging.tags if kind == "tags" else getattr(scorer.catalog, kind)
     columns, weights = scorer.terms(kind).row(film)
-    theirs = scorer.terms(kind).take(others).columns.tolist()
     if kind in ("keywords", "tags"):
         columns = columns[top_k(weights)]
     return [terms.names[column] for column in columns.tolist() if column in theirs]

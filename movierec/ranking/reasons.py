@@ -68,6 +68,7 @@ class Reasons:
         sources = self._sources(shown)
         fans = near.fans() * (self._method is not Method.POPULAR)
         favourites = _favourite_genres(self._scores) & (self._method is Method.BLEND)
+        makers = [*map(self._known_makers, range(len(shown)))]
 
         def explained(person: int, film: int) -> Reason:
             named = sources.get((person, film), {})
@@ -78,8 +79,11 @@ class Reasons:
             if not parts:
                 genres = self._genres(catalog.genres[film] & favourites[person])
                 taste = f"you like more {genres} films than most" if genres else ""
-                parts = [self._makers(person, film) or taste, _reputation(self._scorer, film)]
-            text = "; ".join(filter(None, parts)) or "a long shot, with no close tie to your films"
+                parts = [
+                    self._makers(film, makers[person]) or taste,
+                    _reputation(self._scorer, film),
+                ]
+            text = "; ".join(filter(None, parts)) or "a long shot, on little evidence"
             return Reason(text[0].upper() + text[1:], [*named])
 
         return [[explained(at, film) for film in films.tolist()] for at, films in enumerate(shown)]
@@ -149,12 +153,9 @@ class Reasons:
 
     def _named(self, film: int, sources: dict[int, str]) -> str:
         catalog = self._scorer.catalog
-        titles = [
-            catalog.label(one)
-            if catalog.titles[one] == catalog.titles[film]
-            else catalog.titles[one]
-            for one in sources
-        ]
+        titles = [catalog.titles[source] for source in sources]
+        if catalog.titles[film] in titles:  # a remake
+            titles = [*map(catalog.label, sources)]
         asides = [self._aside(film, source, tie) if tie else "" for source, tie in sources.items()]
         if len(set(asides)) == 1:
             return " and ".join(titles) + asides[0]
@@ -165,16 +166,21 @@ class Reasons:
         if tie == "genres":
             names = [self._genres(genres[film] & genres[source])]
         elif tie in ROLES:
-            names = shared_names(self._scorer, tie, film, np.array([source]))[:2]
+            names = shared_names(self._scorer, tie, film, self._scorer.terms(tie).row(source)[0])[
+                :2
+            ]
         return f" ({TIES[tie].format(' and '.join(names))})"
 
-    def _makers(self, person: int, film: int) -> str:
-        """Those from the person's well-liked films, where the ranker goes by them."""
-        theirs = self._liked.films[self._liked.entries(person)]
-        for role, words in ROLES.items() if self._by_makers else ():
-            if names := shared_names(self._scorer, role, film, theirs)[:2]:
-                return f"{words} {' and '.join(names)}, whom you have liked before"
+    def _makers(self, film: int, known: dict[str, set[int]]) -> str:
+        for role, people in known.items():
+            if names := shared_names(self._scorer, role, film, people)[:2]:
+                return f"{ROLES[role]} {' and '.join(names)}, whom you have liked before"
         return ""
+
+    def _known_makers(self, person: int) -> dict[str, set[int]]:
+        """Those of the person's well-liked films, by role, where the ranker goes by them."""
+        films, roles = self._liked.films[self._liked.entries(person)], [*ROLES] * self._by_makers
+        return {role: {*self._scorer.terms(role).take(films).columns.tolist()} for role in roles}
 
     def _genres(self, chosen: Array) -> str:
         """The two most telling of those in a mask."""
@@ -200,10 +206,12 @@ def _favourite_genres(scores: BaseScores) -> Array:
 
 def _reputation(scorer: Scorer, film: int) -> str:
     catalog, facts, likes = scorer.catalog, scorer.descriptors, scorer.model.base.stats.likes
-    if facts.ratings[film] >= CONVINCING_RATING and catalog.votes[film] >= CONVINCING_VOTES:
-        rated = f"rated {catalog.imdb_ratings[film]:.1f} on IMDb"
-        if facts.relative_votes[film] >= 0 and catalog.years[film]:
-            return f"one of the biggest films of {catalog.years[film]}, {rated}"
+    voted = catalog.votes[film] >= CONVINCING_VOTES
+    acclaimed = bool(voted and facts.ratings[film] >= CONVINCING_RATING)
+    rated = f"rated {catalog.imdb_ratings[film]:.1f} on IMDb"
+    if voted and facts.relative_votes[film] >= 0 and catalog.years[film]:
+        return f"one of the biggest films of {catalog.years[film]}" + f", {rated}" * acclaimed
+    if acclaimed:
         return f"{rated} by {catalog.votes[film]:,} people"
     if film < catalog.covered and likes[film] >= CONVINCING_LIKES:
         return f"loved by {int(likes[film]):,} people on MovieLens"

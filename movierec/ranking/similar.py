@@ -176,7 +176,7 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
         parts = ["series"] * bool(blend and 0 <= numbers[film] == numbers[other])
         named: list[str] = []
         for kind in kinds.get(measure, ()):
-            shared = shared_names(scorer, kind, film, np.array([other]))
+            shared = shared_names(scorer, kind, film, scorer.terms(kind).row(other)[0])
             names = [name for name in shared if name not in named]
             parts.append(_listed(LEADS[kind], names))
             named += names
