@@ -16,12 +16,12 @@ PENALTY = 100
 
 def scorer_of(path):
     need("tensorflow")
-    from movierec.training.base import BaseFitter
+    from movierec.training.base import fit_base_models
 
     dataset = read_movielens(path).dataset
     catalog, no_rbm = Catalog.of(dataset.listing), RbmSettings(epochs=0, fine_tune_epochs=0)
-    fitter = BaseFitter(dataset, catalog, Config(rbm=no_rbm))
-    base, _ = fitter.fit(dataset.ratings, PENALTY, np.random.default_rng(0), lambda _: None)
-    model = Model(Origin(dataset.name, 0, 0, ""), dataset.listing, fitter.tagging, base, {}, (0, 0))
+    config, rng = Config(rbm=no_rbm), np.random.default_rng(0)
+    tagging, base, _ = fit_base_models(dataset, catalog, config, PENALTY, rng, lambda _: None)
+    model = Model(Origin(dataset.name, 0, 0, ""), dataset.listing, tagging, base, {}, (0, 0))
     descriptors = describe(catalog)
     return Scorer(model, catalog, descriptors, item_features(model, catalog, descriptors), {})

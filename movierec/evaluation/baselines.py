@@ -1,12 +1,13 @@
 """What other libraries would answer: tuned EASE, and Surprise's SVD and KNNBaseline."""
 
+from functools import partial
 from itertools import product
 
 import numpy as np
 import pandas as pd
 import surprise
 
-from movierec.arrays import Array, top_k
+from movierec.arrays import Array, SparseRows, top_k
 from movierec.catalog.films import Catalog
 from movierec.datasets.dataset import Dataset
 from movierec.evaluation.metrics import Marks
@@ -28,7 +29,7 @@ class TunedEase:
         self._catalog = catalog
         self._films = np.sort(top_k(counts, min(EASE_FILMS, int(np.sum(counts > 1)))))
         grams = {
-            least: gram_matrix(stars.with_values(stars.values >= least).as_scipy()[:, self._films])
+            least: gram_matrix(stars, self._films, partial(_at_least, least))
             for least in THRESHOLDS
         }
         penalties = SMALL_PENALTIES * (10 if len(stars.values) > LARGE_DATA else 1)
@@ -49,6 +50,10 @@ class TunedEase:
 
         tried = (ask(*setting) for setting in self._settings)
         return {"ease": max(tried, key=lambda answers: np.nansum(Marks(splits, answers).ndcg))}
+
+
+def _at_least(least: float, rows: SparseRows) -> Array:
+    return rows.values >= least
 
 
 def ask_surprise(

@@ -32,7 +32,8 @@ def train_and_check(
     """The people set aside join the model only after they have been tested on."""
     rng = np.random.default_rng(seed)
     rest, people = hold_out(dataset, TESTED_SHARE, MOST_TESTED, rng)
-    training = Training(rest, catalog, config, seed, report, may_borrow(dataset.listing, people))
+    borrow = may_borrow(dataset.listing, people)
+    training = Training(rest, catalog, config, seed, report, borrow, quick=True)
     del rest
     splits = [split(history, Situation.UNDATED, rng) for history in people]
     scorer = training.scorer(training.model)

@@ -45,22 +45,30 @@ class UserKnn(Struct, frozen=True):
     def embed(self, rows: Array) -> Array:
         return unit_rows(rows @ self.basis)
 
+    def nearest(self, rows: Array, themselves: Array | None = None) -> SparseRows:
+        """The k people nearest to each dense row, with their shares of its neighbourhood.
+
+        `themselves` are the rows' own numbers among these people, or -1.
+        """
+        cosines = self.embed(rows) @ self.positions.T
+        if themselves is not None:
+            cosines[themselves >= 0, themselves[themselves >= 0]] = -1
+        people = top_columns(cosines, self.k)
+        closeness = np.take_along_axis(cosines, people, axis=1).clip(min=0) ** SHARPNESS
+        shares = closeness / closeness.sum(axis=1, keepdims=True).clip(min=1e-12)
+        starts = people.shape[1] * np.arange(len(rows) + 1)
+        return SparseRows(starts, people.ravel(), shares.ravel(), len(self.positions))
+
 
 class Neighbourhood:
     """The k nearest people to each of a batch. Results are people × films."""
 
-    def __init__(self, knn: UserKnn, rows: Array, themselves: Array | None = None) -> None:
-        """`themselves` are the batch's own numbers among the KNN's people, or -1."""
-        cosines = knn.embed(rows) @ knn.positions.T
-        if themselves is not None:
-            cosines[themselves >= 0, themselves[themselves >= 0]] = -1
-        nearest = top_columns(cosines, knn.k)
-        closeness = np.take_along_axis(cosines, nearest, axis=1).clip(min=0) ** SHARPNESS
-        self.sizes = np.count_nonzero(closeness, axis=1)
-        self._shares = (closeness / closeness.sum(axis=1, keepdims=True).clip(min=1e-12)).ravel()
-        self._offsets = knn.offsets[nearest].ravel()
-        people = np.repeat(np.arange(len(rows)), nearest.shape[1])
-        self._ratings = Edges(knn.ratings, nearest.ravel(), people, len(rows))
+    def __init__(self, knn: UserKnn, rows: Array) -> None:
+        nearest = knn.nearest(rows)
+        self.sizes = np.count_nonzero(nearest.values.reshape(len(rows), -1), axis=1)
+        self._shares, self._offsets = nearest.values, knn.offsets[nearest.columns]
+        people = nearest.owners.astype(np.intp)
+        self._ratings = Edges(knn.ratings, nearest.columns, people, len(rows))
 
     def preference(self) -> Array:
         """The neighbours' total preference, over the most that it could be."""

@@ -1,13 +1,15 @@
 """Fitting every base model to one set of people."""
 
-import numpy as np
-from msgspec import Struct
+from typing import NamedTuple
 
+import numpy as np
+
+from movierec.arrays import top_k
 from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset, Ratings
 from movierec.datasets.tally import Progress
-from movierec.models.model import BaseModels
+from movierec.models.model import BaseModels, Tagging
 from movierec.training.content import Content
 from movierec.training.ease import Ease
 from movierec.training.embeddings import (
@@ -24,70 +26,60 @@ from movierec.training.splits import Split
 from movierec.training.tagging import build_tagging
 from movierec.training.transitions import fit_transitions
 
-
-class Limits(Struct, frozen=True):
-    """What keeps time and memory bounded, however large the data."""
-
-    core_films: int = 12_000
-    ease_share: float = 1 / 17  # of the core, that each film keeps its weights for
-    fewest_ease_links: int = 200
-    transitions: int = 60
-    sampled_ratings: int = 8_000_000  # for all but EASE, the item statistics and the RBM
-    rbm_rows: int = 48_000
+# What keeps time and memory bounded, however large the data.
+CORE_FILMS, TRANSITIONS, RBM_ROWS = 12_000, 60, 48_000
+EASE_SHARE, FEWEST_EASE_LINKS = 1 / 17, 200  # of the core, that each film keeps its weights for
+SAMPLED_RATINGS, SAMPLED_PEOPLE = 8_000_000, 25_000
 
 
-LIMITS = Limits()
+class Fitted(NamedTuple):
+    tagging: Tagging
+    base: BaseModels
+    penalty: float
 
 
-class BaseFitter:
-    """Holds what the films' content gives, which is the same whoever is fitted."""
+def fit_base_models(
+    dataset: Dataset,
+    catalog: Catalog,
+    config: Config,
+    penalty: float | list[Split],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Fitted:
+    """Given held-out people in place of EASE's penalty, choose the one that suits them."""
+    progress(0)
+    ratings, listing = dataset.ratings, dataset.listing
+    stats = fit_item_stats(listing.years, ratings, CORE_FILMS)
+    # This holds a core × core matrix, so it comes while little else is in memory.
+    ease = Ease(ratings.stars, stats.core)
+    progress(0.15)
+    penalty = ease.best_penalty(penalty) if isinstance(penalty, list) else penalty
+    links = {"ease": ease.links(penalty, max(int(EASE_SHARE * len(stats.core)), FEWEST_EASE_LINKS))}
+    del ease
+    progress(0.35)
 
-    def __init__(self, dataset: Dataset, catalog: Catalog, config: Config) -> None:
-        self._years, self._config = dataset.listing.years, config
-        self._genres = dataset.listing.genres
-        self.tagging = build_tagging(dataset)
-        stats = fit_item_stats(self._years, dataset.ratings, LIMITS.core_films)
-        self._content = Content(catalog, self.tagging, stats)
-        self._content_links = self._content.links(config.content_k)
+    tagging, sample = build_tagging(dataset), _sample(ratings, rng)
+    content = Content(catalog, tagging, stats)
+    links["content"] = content.links(config.content_k)
+    links["transitions"] = fit_transitions(sample, stats.core, TRANSITIONS, rng)
+    progress(0.5)
 
-    def fit(
-        self,
-        ratings: Ratings,
-        penalty: float | list[Split],
-        rng: np.random.Generator,
-        progress: Progress,
-    ) -> tuple[BaseModels, float]:
-        """Given held-out people in place of EASE's penalty, choose the one that suits them."""
-        config, stats = self._config, fit_item_stats(self._years, ratings, LIMITS.core_films)
-        sample = ratings.of(ratings.sample(LIMITS.sampled_ratings, rng))
-        # These two each hold a core × core matrix, so they come while little else is in memory.
-        transitions = fit_transitions(sample, stats.core, LIMITS.transitions, rng)
-        ease = Ease(core_preferences(ratings.stars, stats.core), stats.core, len(self._years))
-        penalty = ease.best_penalty(penalty) if isinstance(penalty, list) else penalty
-        kept = max(int(LIMITS.ease_share * len(stats.core)), LIMITS.fewest_ease_links)
-        links = {
-            "content": self._content_links,
-            "ease": ease.links(penalty, kept),
-            "transitions": transitions,
-        }
-        del ease
-        progress(0.4)
+    basis, patterns = factorise(core_preferences(sample.stars, stats.core), stats)
+    maker = RowMaker(links["content"], stats.core)
+    knn = fit_user_knn(sample, stats, maker, basis, config.user_k)
+    star_features = fit_star_features(knn, stats, content)
+    leanings = fit_leanings(sample.stars, listing.genres)
+    progress(0.6)
 
-        basis, patterns = factorise(core_preferences(sample.stars, stats.core), stats)
-        maker = RowMaker(self._content_links, stats.core)
-        knn = fit_user_knn(sample, stats, maker, basis, config.user_k)
-        star_features = fit_star_features(knn, stats, self._content)
-        leanings = fit_leanings(sample.stars, self._genres)
-        progress(0.6)
+    rows = RbmBatches(ratings, sample.user_ids, knn, maker)
+    rbm = fit_rbm(
+        rows, patterns, config.rbm, RBM_ROWS, rng, lambda done: progress(0.6 + 0.4 * done)
+    )
+    progress(1)
+    return Fitted(tagging, BaseModels(stats, links, knn, rbm, star_features, leanings), penalty)
 
-        rows = RbmBatches(ratings, sample.user_ids, knn, maker)
-        rbm = fit_rbm(
-            rows,
-            patterns,
-            config.rbm,
-            LIMITS.rbm_rows,
-            rng,
-            lambda done: progress(0.6 + 0.4 * done),
-        )
-        progress(1)
-        return BaseModels(stats, links, knn, rbm, star_features, leanings), penalty
+
+def _sample(ratings: Ratings, rng: np.random.Generator) -> Ratings:
+    """For all but EASE, the item statistics and the RBM. The shortest histories say least."""
+    drawn = ratings.sample(SAMPLED_RATINGS, rng)
+    return ratings.of(drawn[top_k(ratings.stars.sizes[drawn], SAMPLED_PEOPLE)])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from movierec.arrays import Array
+from movierec.arrays import Array, lookup, top_k
 from movierec.models.batch import UserBatch, batches
 from movierec.models.blend import shortlist
 from movierec.models.descriptors import LAST_YEAR
@@ -24,6 +24,7 @@ from movierec.training.splits import Split, dense_stars, returning_splits, thinn
 FILTERED_SHARE = 0.1
 HORIZONS, HORIZON_STEP, LONGEST_GAP = 6, 4, 11
 RETURNS_A_FOLD = 1500
+POOL = 20_000  # the most popular films; the others hardly ever make a shortlist
 
 
 class Shortlists(NamedTuple):
@@ -37,7 +38,8 @@ def shortlists(
 ) -> list[Shortlists]:
     """A batch at a time, for splits that are all of one year, or of none."""
     year = splits[0].year or LAST_YEAR
-    pool = np.arange(scorer.catalog.known if splits[0].year else scorer.catalog.covered)
+    known = scorer.catalog.known if splits[0].year else scorer.catalog.covered
+    pool = np.sort(top_k(scorer.features.popularity[:known], POOL))
     offerable = scorer.catalog.offerable(pool, year - 1)
 
     def some(job: tuple[slice, np.random.Generator]) -> Shortlists:
@@ -46,11 +48,12 @@ def shortlists(
         scores = BaseScores(scorer, UserBatch.of(shown), year)
         allowed = np.array([offerable & _some_filter(scorer, pool, own_rng) for _ in shown])
         for row, history in zip(allowed, shown, strict=True):
-            row[history.films] = row[history.unwanted] = False
-        films = shortlist(Signals(scores, pool[None]).weighted_sum(recipe.shortlist), allowed)
+            places = lookup(pool, np.append(history.films, history.unwanted))
+            row[places[places >= 0]] = False
+        places = shortlist(Signals(scores, pool[None]).weighted_sum(recipe.shortlist), allowed)
         return Shortlists(
-            Signals(scores, films).table(recipe.signals).astype(np.float16, order="C"),
-            *(np.take_along_axis(one, films, 1) for one in (dense_stars(hidden, pool), allowed)),
+            Signals(scores, pool[places]).table(recipe.signals).astype(np.float16, order="C"),
+            *(np.take_along_axis(one, places, 1) for one in (dense_stars(hidden, pool), allowed)),
         )
 
     runs = list(batches([split.shown for split in splits], len(pool)))

@@ -8,7 +8,7 @@ from movierec.arrays import Array, SparseRows, top_k
 from movierec.catalog.films import Catalog
 from movierec.models.descriptors import closeness, filled_years, genome_vectors, tf_idf
 from movierec.models.model import ItemStats, Tagging
-from movierec.training.matrices import principal_axes, stored, strongest_links
+from movierec.training.matrices import dense_product, principal_axes, stored, strongest_links
 from movierec.training.tagging import word_counts
 
 # Each one's share of the similarity of two films that agree in everything.
@@ -47,8 +47,7 @@ class Content:
 
         def similarity(block: slice) -> Array:
             scores: Array = self.dense[block] @ dense
-            shared = (self.rare[block] @ rare).tocoo()
-            scores[shared.row, shared.col] += shared.data
+            scores += dense_product(self.rare[block], rare)
             return scores.clip(min=0, out=scores)
 
         size = len(self.dense)

@@ -1,5 +1,6 @@
 """The item-to-item ridge regression (EASE; Steck 2019) on graded preferences."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,21 +12,23 @@ from movierec.arrays import Array, SparseRows, blocks, top_columns, top_k
 from movierec.models.batch import preference
 from movierec.parallel import WORKERS, in_parallel
 from movierec.profiles.history import LIKE
-from movierec.training.matrices import BLOCK, stored, strongest_links
+from movierec.training.matrices import BLOCK, dense_product, stored, strongest_links
 from movierec.training.splits import Split, dense_stars
 
 PENALTIES = [25 * 2**doublings for doublings in range(10)]
 # Beside the flat penalty, each film has this share of its own total: dropout, in closed form.
 DROPOUT_ODDS = 0.5
 TRIAL_FILMS, TRIAL_DEPTH = 1500, 50
-PANELS, LONG_SHARE = 6, 1 / 18
+SHORT_LENGTH, USUAL_LENGTH = 100, 300
+PEOPLE_AT_ONCE, PANELS, LONG_SHARE = 50_000, 4, 1 / 12
 
 
 class Ease:
     """Holds the one films × films matrix of training, for the core films alone."""
 
-    def __init__(self, preferences: sparse.csr_array, core: Array, films: int) -> None:
-        self._core, self._size, self._gram = core, films, gram_matrix(preferences)
+    def __init__(self, stars: SparseRows, core: Array) -> None:
+        self._core, self._size = core, stars.width
+        self._gram = gram_matrix(stars, core, _weighted_preference)
 
     def best_penalty(self, splits: list[Split]) -> float:
         """The penalty that best finds held-out people's hidden likes among the best-known films."""
@@ -52,26 +55,42 @@ class Ease:
         return stored(strongest_links(partial(ease_weights, inverse), core, core, k, self._size))
 
 
-def gram_matrix(preferences: sparse.csr_array) -> Array:
-    """Cholesky reads only the lower triangle, so little more than that is filled."""
-    # The sparse product costs the square of a history's length, and the dense one a fixed amount.
-    size = preferences.shape[1]
-    is_long = np.diff(preferences.indptr) > LONG_SHARE * size
-    short = preferences[~is_long]
-    by_film, gram = short.T.tocsr(), np.zeros((size, size), np.float32)
-
-    def fill(columns: slice, panel: sparse.csr_array, rows: slice) -> None:
-        gram[rows, columns] = (by_film[rows] @ panel).toarray()
-
-    for columns in blocks(size, -(-size // PANELS)):
-        below = [rows for rows in blocks(size, BLOCK) if rows.stop > columns.start]
-        list(in_parallel(partial(fill, columns, short[:, columns]), below))
-    long = np.flatnonzero(is_long)
-    with threadpool_limits(WORKERS, "blas"):
-        for people in blocks(len(long), 4 * BLOCK):
-            rows = preferences[long[people]].toarray()
-            blas.ssyrk(1, rows.T, beta=1, c=gram.T, overwrite_c=True)
+def gram_matrix(stars: SparseRows, films: Array, worth: Callable[[SparseRows], Array]) -> Array:
+    """Of what each rating is `worth`. Cholesky reads only the lower triangle, so that is filled."""
+    gram = np.zeros((len(films), len(films)), np.float32)
+    for people in blocks(len(stars), PEOPLE_AT_ONCE):
+        rows = stars.take(np.arange(people.start, people.stop))
+        matrix = rows.with_values(worth(rows)).as_scipy()[:, films]
+        matrix.eliminate_zeros()
+        # The sparse product costs the square of a history's length, the dense one a fixed amount.
+        is_long = np.diff(matrix.indptr) > LONG_SHARE * len(films)
+        _add_sparse_product(gram, matrix[~is_long])
+        _add_dense_product(gram, matrix[is_long])
     return gram
+
+
+def _add_sparse_product(gram: Array, matrix: sparse.csr_array) -> None:
+    by_film, size = matrix.T.tocsr(), len(gram)
+    panels = [(columns, matrix[:, columns]) for columns in blocks(size, -(-size // PANELS))]
+
+    def add(rows: slice) -> None:
+        for columns, panel in panels:
+            if columns.start < rows.stop:
+                gram[rows, columns] += dense_product(by_film[rows], panel)
+
+    list(in_parallel(add, blocks(size, BLOCK)))
+
+
+def _add_dense_product(gram: Array, matrix: sparse.csr_array) -> None:
+    with threadpool_limits(WORKERS, "blas"):
+        for people in blocks(matrix.shape[0], 4 * BLOCK):
+            blas.ssyrk(1, matrix[people].toarray().T, beta=1, c=gram.T, overwrite_c=True)
+
+
+def _weighted_preference(rows: SparseRows) -> Array:
+    """Two films say less of each other in a long history, which has so many pairs."""
+    weights = np.sqrt(USUAL_LENGTH / (rows.sizes + SHORT_LENGTH), dtype=np.float32)
+    return preference(rows.values.astype(np.float32)) * np.repeat(weights, rows.sizes)
 
 
 def regularised_inverse(gram: Array, penalty: float, dropout_odds: float = 0) -> Array:

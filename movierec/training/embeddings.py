@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from movierec.arrays import Array, SparseRows, blocks, coarse, half_precision, unit_rows
+from movierec.arrays import Array, SparseRows, coarse, half_precision, unit_rows
 from movierec.datasets.dataset import Ratings
 from movierec.models.batch import UserBatch, batches, preference
 from movierec.models.descriptors import closeness, rarity
@@ -18,7 +18,7 @@ from movierec.parallel import in_parallel
 from movierec.profiles.history import History, histories_of
 from movierec.training.content import Content
 from movierec.training.item_stats import offsets
-from movierec.training.matrices import principal_axes
+from movierec.training.matrices import dense_product, principal_axes
 
 FEWEST_DIMENSIONS, MOST_DIMENSIONS, DIMENSION_PEOPLE = 48, 128, 40
 KNN_DIMENSIONS = 80
@@ -26,7 +26,6 @@ KNN_DIMENSIONS = 80
 POPULARITY_POWER = -0.5
 # Below this mean preference, being rarer makes a film no more telling to the RBM.
 RARE = 0.01
-PEOPLE_AT_ONCE = 20_000
 RESIDUAL_DIMENSIONS, AUDIENCE_DIMENSIONS = 32, 24
 # Priors of the star features, in units of a person's noise.
 CONSTANT, BASELINE, POPULARITY, AUDIENCE, SUBJECT, YEAR = 0.5, 0.5, 0.15, 0.6, 0.4, 0.2
@@ -34,14 +33,9 @@ CONSTANT, BASELINE, POPULARITY, AUDIENCE, SUBJECT, YEAR = 0.5, 0.5, 0.15, 0.6, 0
 
 def core_preferences(stars: SparseRows, core: Array) -> sparse.csr_array:
     """People × core films."""
-
-    def some(people: slice) -> sparse.csr_array:
-        rows = stars.take(np.arange(people.start, people.stop))
-        part = rows.with_values(preference(rows.values.astype(np.float32))).as_scipy()[:, core]
-        part.eliminate_zeros()
-        return part
-
-    return sparse.vstack(list(in_parallel(some, blocks(len(stars), PEOPLE_AT_ONCE))), format="csr")
+    matrix = stars.with_values(preference(stars.values.astype(np.float32))).as_scipy()[:, core]
+    matrix.eliminate_zeros()
+    return matrix
 
 
 def factorise(preferences: sparse.csr_array, stats: ItemStats) -> tuple[Array, Array]:
@@ -61,11 +55,13 @@ class RowMaker:
     """Dense rows without the cost of scoring films outside the core."""
 
     def __init__(self, content: SparseRows, core: Array) -> None:
-        self.core, self._links = core, SparseRows.of(content.as_scipy()[:, core])
+        self.core, self._links = core, content.as_scipy()[:, core]
 
     def rows(self, histories: Sequence[History]) -> Array:
         batch = UserBatch.of(histories)
-        return dense_rows(batch, self.core, batch.edges(self._links).total(batch.preference))
+        shape = batch.size, self._links.shape[0]
+        liked = sparse.csr_array((batch.preference, (batch.people, batch.films)), shape)
+        return dense_rows(batch, self.core, dense_product(liked, self._links))
 
 
 def fit_user_knn(

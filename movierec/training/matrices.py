@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
+from sklearn.utils.extmath import randomized_svd, safe_sparse_dot
 
 from movierec.arrays import Array, SparseRows, blocks, coarse, lookup, top_columns
 from movierec.parallel import in_parallel
@@ -12,8 +12,20 @@ from movierec.parallel import in_parallel
 BLOCK = 256
 
 
+def dense_product(left: sparse.csr_array, right: sparse.csr_array) -> Array:
+    """Several times quicker than SciPy's own, which first builds a sparse result."""
+    narrow = SparseRows(left.indptr, left.indices.astype(np.int32), left.data, left.shape[1])
+    product: Array = safe_sparse_dot(narrow.as_scipy(), right, dense_output=True)
+    return product
+
+
 def strongest_links(
-    block_of: Callable[[slice], Array], sources: Array, targets: Array, k: int, size: int
+    block_of: Callable[[slice], Array],
+    sources: Array,
+    targets: Array,
+    k: int,
+    size: int,
+    step: int = BLOCK,
 ) -> sparse.csr_array:
     """A size × size table of each source's k largest weights, other than to itself.
 
@@ -27,7 +39,7 @@ def strongest_links(
         best = top_columns(np.abs(weights), k)
         return targets[best].astype(np.int32), np.take_along_axis(weights, best, axis=1)
 
-    pruned = in_parallel(prune, blocks(len(sources), BLOCK))
+    pruned = in_parallel(prune, blocks(len(sources), step))
     columns, weights = map(np.concatenate, zip(*pruned, strict=True))
     rows = np.repeat(sources.astype(np.int32), columns.shape[1])
     return sparse.csr_array((weights.ravel(), (rows, columns.ravel())), (size, size), np.float32)

@@ -23,7 +23,7 @@ from movierec.models.model import Model, Origin, Ranker, packaged
 from movierec.models.placement import item_features
 from movierec.models.scorer import Scorer
 from movierec.profiles.history import History, histories_of
-from movierec.training.base import BaseFitter
+from movierec.training.base import fit_base_models
 from movierec.training.candidates import Shortlists, returning_shortlists, shortlists, star_errors
 from movierec.training.ranker import fit_ranker
 from movierec.training.recipes import RECIPES
@@ -49,10 +49,14 @@ class Training:
         seed: int,
         report: Report = quietly,
         borrow: bool = True,
+        quick: bool = False,
     ) -> None:
-        """Without `borrow`, the model learns every ranker that it can, however few its people."""
+        """Without `borrow`, the model learns every ranker that it can, however few its people.
+
+        If those only stand in for the packaged ones in a `quick` test, one fold teaches them.
+        """
         self._rng, self._report, self._borrow = np.random.default_rng(seed), report, borrow
-        self._new_fitter = partial(BaseFitter, catalog=catalog, config=config)
+        self._fit = partial(fit_base_models, catalog=catalog, config=config, rng=self._rng)
         counts = np.pad(dataset.listing.counts, (0, len(catalog) - catalog.covered))
         self._catalog = replace(catalog, counts=counts)
         self.descriptors = describe(self._catalog)
@@ -62,13 +66,11 @@ class Training:
         if catalog.votes.any() and _returning_people(dataset, folds) >= ENOUGH_RETURNING:
             self.taught.add("returning")
         learned = self.taught if borrow else self.taught | {"rbm", "blend"}
-        folds = folds[: ceil(ENOUGH_PEOPLE / folds.shape[1]) if learned else 1]
+        thorough = self.taught if quick else learned
+        folds = folds[: ceil(ENOUGH_PEOPLE / folds.shape[1]) if thorough else 1]
 
-        report("Film similarity", 0)
-        fitter = self._new_fitter(dataset)
-        report("Film similarity", 1)
         self.examples: dict[str, Shortlists] = {}
-        model, errors = self._hold_out(fitter, dataset, folds, learned)
+        model, errors = self._hold_out(dataset, folds, learned)
         rankers = {}
         for done, (purpose, examples) in enumerate(self.examples.items()):
             report("Rankers", done / len(learned))
@@ -83,10 +85,8 @@ class Training:
         if self.model.origin.ratings >= (1 - NEGLIGIBLE) * len(dataset.ratings.times):
             return model
         report = partial(self._report, "KNNs, EASE and RBM, with everyone")
-        report(0)
-        fitter = self._new_fitter(dataset)
-        base, _ = fitter.fit(dataset.ratings, self._penalty, self._rng, report)
-        return replace(model, tagging=fitter.tagging, base=base)
+        tagging, base, _ = self._fit(dataset, penalty=self._penalty, progress=report)
+        return replace(model, tagging=tagging, base=base)
 
     def scorer(self, model: Model) -> Scorer:
         """For testing a model of this training."""
@@ -98,7 +98,7 @@ class Training:
         return Scorer(model, self._catalog, self.descriptors, features, rankers)
 
     def _hold_out(
-        self, fitter: BaseFitter, dataset: Dataset, folds: Array, learned: Collection[str]
+        self, dataset: Dataset, folds: Array, learned: Collection[str]
     ) -> tuple[Model, Array]:
         """Gather the examples. Gives the last fold's model, and everyone's errors in stars."""
 
@@ -114,8 +114,9 @@ class Training:
         errors = []
         for number, fold in enumerate(folds):
             others = dataset.of(np.setdiff1d(np.arange(len(ratings)), fold))
-            base, self._penalty = fitter.fit(others.ratings, tuning, rng, partial(report, number))
-            model = Model(_origin(others), others.listing, fitter.tagging, base, {}, (0, 0))
+            progress = partial(report, number)
+            tagging, base, self._penalty = self._fit(others, penalty=tuning, progress=progress)
+            model = Model(_origin(others), others.listing, tagging, base, {}, (0, 0))
             tuning, people = self._penalty, histories_of(ratings, fold)
             del others
             scorer = self._scorer(model, {})

@@ -10,11 +10,12 @@ from movierec.config import RbmSettings
 from movierec.datasets.dataset import Ratings
 from movierec.datasets.tally import Progress
 from movierec.models.batch import preference
-from movierec.models.knn import Neighbourhood, UserKnn
+from movierec.models.knn import UserKnn
 from movierec.models.rbm import Rbm
 from movierec.parallel import in_parallel
 from movierec.profiles.history import histories_of
-from movierec.training.embeddings import RowMaker
+from movierec.training.embeddings import RowMaker, core_preferences
+from movierec.training.matrices import dense_product
 from movierec.training.rbm import RbmBatch, RbmTrainer
 from movierec.training.splits import Split, dense_stars, training_split
 from movierec.training.tensors import on_processor
@@ -27,6 +28,7 @@ CENTRING_PEOPLE = 512
 class RbmBatches:
     def __init__(self, ratings: Ratings, knn_ids: Array, knn: UserKnn, maker: RowMaker):
         self._ratings, self._knn, self._maker = ratings, knn, maker
+        self._preferences = core_preferences(knn.ratings, maker.core)
         self.people = len(ratings)
         self._numbers = lookup(knn_ids, ratings.user_ids)
 
@@ -36,11 +38,12 @@ class RbmBatches:
         splits = [training_split(one, rng) if rng else Split(one, one) for one in histories]
         rows = self._maker.rows([split.shown for split in splits])
         # Left among their own neighbours, a person would be shown the answers.
-        peers = Neighbourhood(self._knn, rows, self._numbers[people]).preference()
+        nearest = self._knn.nearest(rows, self._numbers[people])
+        peers = dense_product(nearest.as_scipy(), self._preferences)
         seen = dense_stars([split.shown for split in splits], core) > 0
         wanted = dense_stars([split.hidden for split in splits], core)
         wanted[wanted > 0] = preference(wanted[wanted > 0])
-        return RbmBatch(unit_rows(rows), peers.take(core, axis=1), seen, wanted)
+        return RbmBatch(unit_rows(rows), peers, seen, wanted)
 
 
 @on_processor

@@ -3,17 +3,18 @@ from scipy import sparse
 
 from movierec.arrays import SparseRows
 from movierec.models.batch import preference
-from movierec.training.ease import DROPOUT_ODDS, Ease
-from movierec.training.embeddings import core_preferences
+from movierec.training.ease import DROPOUT_ODDS, SHORT_LENGTH, USUAL_LENGTH, Ease
 
 
-def test_each_column_is_the_regression_of_one_film_on_the_others():
+def test_each_column_is_the_regression_of_one_film_on_the_others(monkeypatch):
+    monkeypatch.setattr("movierec.training.ease.PEOPLE_AT_ONCE", 25)
     rng = np.random.default_rng(0)
-    stars = rng.integers(1, 11, (60, 300)) / 2 * (rng.random((60, 300)) < 0.3)
+    lengths = np.linspace(0.02, 0.3, 60)[:, None]  # for the sparse product and the dense one
+    stars = rng.integers(1, 11, (60, 300)) / 2 * (rng.random((60, 300)) < lengths)
     core = np.arange(10, 300)
-    preferences = core_preferences(SparseRows.of(sparse.csr_array(stars)), core)
-    links = Ease(preferences, core, 300).links(5, k=300)
+    links = Ease(SparseRows.of(sparse.csr_array(stars)), core).links(5, k=300)
     weights, liked = links.as_scipy().toarray(), np.where(stars > 0, preference(stars), 0)
+    liked *= np.sqrt(USUAL_LENGTH / ((stars > 0).sum(axis=1, keepdims=True) + SHORT_LENGTH))
     for film in (10, 150, 299):
         others = core[core != film]
         gram = liked[:, others].T @ liked[:, others]

@@ -61,7 +61,7 @@ def test_on_the_starter_data_nothing_is_borrowed_to_test_with(tmp_path, monkeypa
     """test_floor.py has the rest: such a training then uses no packaged ranker."""
     need("surprise")
 
-    def start(self, dataset, catalog, config, seed, report=None, borrow=True):
+    def start(self, dataset, catalog, config, seed, report=None, borrow=True, quick=False):
         raise Started(borrow)
 
     monkeypatch.setattr(pipeline.Training, "__init__", start)
