@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from movierec.api.recommender import Recommender
 
 __all__ = ["MovierecError", "Recommender", "UsageError"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> object:

@@ -130,14 +130,14 @@ class SparseRows(Struct, frozen=True):
         """The rows of a few entries, without a pass over them all."""
         return np.searchsorted(self.starts, entries, "right") - 1
 
-    def take(self, rows: Array) -> "SparseRows":
+    def take(self, rows: Array) -> SparseRows:
         sizes = self.starts[rows + 1] - self.starts[rows]
         starts = np.append(0, np.cumsum(sizes))
         entries = np.arange(starts[-1])
         entries += np.repeat(self.starts[rows] - starts[:-1], sizes)
         return SparseRows(starts, self.columns.take(entries), self.values.take(entries), self.width)
 
-    def padded(self, rows: int) -> "SparseRows":
+    def padded(self, rows: int) -> SparseRows:
         """With empty rows added, up to this many."""
         starts = np.pad(self.starts, (0, max(rows - len(self), 0)), "edge")
         return SparseRows(starts, self.columns, self.values, self.width)
@@ -149,10 +149,10 @@ class SparseRows(Struct, frozen=True):
         parts = self.values.astype(np.float32, copy=False), self.columns, self.starts.astype("i4")
         return sparse.csr_array(parts, (len(self), self.width))
 
-    def with_values(self, values: Array) -> "SparseRows":
+    def with_values(self, values: Array) -> SparseRows:
         return SparseRows(self.starts, self.columns, values, self.width)
 
-    def binary(self) -> "SparseRows":
+    def binary(self) -> SparseRows:
         """With a one for every entry."""
         return self.with_values(np.ones(len(self.columns), np.float32))
 

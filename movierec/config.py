@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from movierec.errors import MovierecError
+from movierec.storage.paths import exists
 from movierec.text import read_text
 
 VERSION = 1
@@ -54,7 +55,7 @@ class Config(Section, frozen=True):
 
 
 def read_config(path: Path) -> Config:
-    if not path.exists():
+    if not exists(path):
         return Config()
     import yaml
 

@@ -1,11 +1,11 @@
 """Where a user's files live."""
 
 import os
-from os.path import expanduser, realpath
 from pathlib import Path
 
 from movierec.config import read_config
 from movierec.errors import MovierecError
+from movierec.storage.paths import exists, expanded
 
 CONFIG = Path("config", "movierec.yaml")
 STARTER = Path(__file__).with_name("starter")
@@ -18,7 +18,7 @@ class Home:
 
     def __init__(self, root: Path | None = None) -> None:
         self.root = expanded(root or _default_root())
-        if self.root.exists() and not self.root.is_dir():
+        if exists(self.root) and not self.root.is_dir():
             raise MovierecError(f"The home, {self.root}, is not a folder.")
         self.config = read_config(self.root / CONFIG)
         paths = self.config.paths
@@ -40,18 +40,10 @@ class Home:
         return self.root / expanded(path)
 
 
-def expanded(path: Path | str) -> Path:
-    return Path(expanduser(path))  # noqa: PTH111  # the method of Path raises on "~nobody"
-
-
-def resolved(path: Path) -> Path:
-    return Path(realpath(path))  # the method of Path raises on a loop of links
-
-
 def _default_root() -> Path:
     if named := os.environ.get("MOVIEREC_HOME"):
         return Path(named)
-    if CONFIG.exists():
+    if exists(CONFIG):
         return Path()
     from platformdirs import user_data_path
 

@@ -6,10 +6,10 @@ from movierec.errors import MovierecError
 
 NAMES = {"tensorflow": "TensorFlow", "surprise": "Surprise", "onnxruntime": "ONNX Runtime"}
 TRAINING = (
-    "Python 3.11 to 3.14 on Linux, Apple silicon and x64 Windows",
+    "Python 3.14 on Linux, Apple silicon and x64 Windows",
     "\nElsewhere, train on such a machine, and copy its models folder to your home.",
 )
-PLATFORMS = {"onnxruntime": ("Python 3.11 to 3.14, and up to 3.13 on Intel Macs", "")}
+PLATFORMS = {"onnxruntime": ("Python 3.14, except on Intel Macs", "")}
 
 
 def installed(module: str) -> bool:
@@ -24,6 +24,6 @@ def require(module: str, purpose: str) -> None:
             f"{purpose} needs {NAMES[module]}, which is not installed. "
             f"It is made for {platforms}. "
             "There, run this, with SOURCE as the folder of your clone, or as git+URL:\n"
-            "  pip install uv && uv tool install -p 3.13 SOURCE\n"
+            "  pip install uv && uv tool install -p 3.14 SOURCE\n"
             f"Then leave any venv, whose movierec would be found first.{otherwise}"
         )

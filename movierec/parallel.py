@@ -3,32 +3,33 @@
 import ctypes
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
 # Each holds a batch in memory.
-WORKERS = min(os.cpu_count() or 1, 4)
+WORKERS = min(os.process_cpu_count() or 1, 4)
 LARGE_BLOCK = 30 << 20
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _inherited: list[Callable[[Any], Any]] = []
 
 
-def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_parallel[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """In threads, for work that is mostly NumPy or SciPy, which release the interpreter."""
     from concurrent.futures import ThreadPoolExecutor
 
     return _in_order(ThreadPoolExecutor(WORKERS), work, items)
 
 
-def in_processes(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def in_processes[Item, Result](
+    work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
     """For work that is mostly Python. Only Linux forks safely, so others use threads."""
     if len(items) <= WORKERS or sys.platform != "linux":
         return in_parallel(work, items)
@@ -63,21 +64,15 @@ def _run_inherited(item: object) -> Any:
     return _inherited[0](item)
 
 
-def _in_order(
-    pool: "Executor", work: Callable[[Item], Result], items: Iterable[Item]
+def _in_order[Item, Result](
+    pool: Executor, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
     from threadpoolctl import threadpool_limits
 
-    started: deque[Future[Result]] = deque()
     # BLAS's own threads would only fight the workers. The caller gets them back afterwards.
     limits = threadpool_limits(1, "blas")
     try:
-        for item in items:
-            started.append(pool.submit(work, item))
-            if len(started) > 2 * WORKERS:
-                yield started.popleft().result()
-        while started:
-            yield started.popleft().result()
+        yield from pool.map(work, items, buffersize=2 * WORKERS)
     finally:
         pool.shutdown(cancel_futures=True)
         limits.restore_original_limits()

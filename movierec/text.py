@@ -28,7 +28,7 @@ Row = Sequence[str]
 HeaderLikeness = Callable[[Row], int]  # how much a row looks like the header; 0 if not at all
 
 
-def detect(data: bytes, name: str) -> "CharsetMatch":
+def detect(data: bytes, name: str) -> CharsetMatch:
     """The encoding and the text of the file called `name`."""
     # chardet would add a third to every answer's wait.
     from charset_normalizer import from_bytes

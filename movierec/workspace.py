@@ -27,7 +27,8 @@ from movierec.models.sentences import SENTENCE_MODEL, Embedded, Encoder
 from movierec.optional import require
 from movierec.ranking.stoplist import stopped_films
 from movierec.storage import archive, mapped
-from movierec.storage.records import Record, StoredFormat, reading
+from movierec.storage.paths import exists
+from movierec.storage.records import StoredFormat, reading
 
 
 class _Stopped(Struct):
@@ -42,7 +43,7 @@ class Workspace:
     @cached_property
     def dataset(self) -> Dataset:
         """The ingested data set, or the starter's until there is one."""
-        if self.home.dataset.exists():
+        if exists(self.home.dataset):
             return mapped.load(self.home.dataset, DATASET)
         key = mapped.fingerprint(STARTER_DATA)
         return mapped.cached(self.home.cache / "starter-data.bin", key, Dataset, _starter_dataset)
@@ -50,13 +51,13 @@ class Workspace:
     @property
     def data_key(self) -> str:
         """Identifies the ingested data set; empty while there is none."""
-        return mapped.stamp(self.home.dataset) if self.home.dataset.exists() else ""
+        return mapped.stamp(self.home.dataset) if exists(self.home.dataset) else ""
 
     @cached_property
     def model_path(self) -> Path:
         """The trained model, or the starter until there is one."""
         trained = self.home.model
-        return trained if trained.exists() or trained.is_symlink() else STARTER_MODEL
+        return trained if exists(trained) or trained.is_symlink() else STARTER_MODEL
 
     @cached_property
     def model(self) -> Model:
@@ -96,7 +97,7 @@ class Workspace:
     @cached_property
     def encoder(self) -> Encoder:
         require("onnxruntime", "Asking in words")
-        if not self.home.sentence_model.exists():
+        if not exists(self.home.sentence_model):
             raise MovierecError(
                 "Asking in words needs the sentence model, 23 MB. Run `ingest(text_model=True)`."
             )
@@ -147,7 +148,7 @@ class Workspace:
         usual = self.derived("stopped", _Stopped, lambda: _Stopped(find(np.arange(known))), entries)
         return np.isin(films, np.append(usual.films, find(films[films >= known])))
 
-    def derived(
+    def derived[Record: Struct](
         self, name: str, record: type[Record], build: Callable[[], Record], inputs: object = None
     ) -> Record:
         """What `build` works out, kept until the model, the catalogue or `inputs` change."""
@@ -164,7 +165,7 @@ class Workspace:
 
     @cached_property
     def has_imdb(self) -> bool:
-        return self.home.imdb.exists()
+        return exists(self.home.imdb)
 
     def _cached_model(self, load: Callable[[], Model]) -> Model:
         return mapped.cached(self.home.cache / "model.bin", self._model_key, Model, load)

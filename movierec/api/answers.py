@@ -277,7 +277,7 @@ def _pick_fields(
     numbers["rating_low"], numbers["rating_high"] = lists.star_range(person, films)
     wished = set(catalog.originals[lists.histories[person].watchlist].tolist())
     if isinstance(lists, FittedLists):
-        reasons = [*map(lists.with_fit, films.tolist(), reasons)]
+        reasons = [*map(lists.with_fit, films.tolist(), reasons, strict=True)]
     rows = zip(films.tolist(), _rounded([*numbers.values()]), reasons, strict=True)
     for rank, (film, values, reason) in enumerate(rows, 1):
         yield {

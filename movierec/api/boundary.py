@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from movierec.errors import MovierecError, UsageError
-from movierec.home import expanded
+from movierec.storage.paths import expanded
 
 # The keywords that take a number: its type, and the least that it may be.
 NUMBERS = {
@@ -21,10 +21,9 @@ NUMBERS = {
 LEFT_BEHIND = ("KMP_", "TF_", "TF2_", "TPU_", "ENABLE_RUNTIME_UPTIME_")
 
 Place = str | os.PathLike[str]
-Method = TypeVar("Method", bound=Callable[..., Any])
 
 
-def public(method: Method) -> Method:
+def public[Method: Callable[..., Any]](method: Method) -> Method:
     """None stands for a keyword's default, failures are movierec's, and the environment is kept."""
 
     @wraps(method)

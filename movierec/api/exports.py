@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from xxhash import xxh3_64_hexdigest
 
 from movierec.errors import UsageError
-from movierec.home import expanded, resolved
 from movierec.profiles.files import File
+from movierec.storage.paths import expanded, resolved
 from movierec.text import printable
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-Source: TypeAlias = "str | PathLike[str] | File | DataFrame"
-Sources: TypeAlias = "Source | Sequence[Source] | None"
+type Source = str | PathLike[str] | File | DataFrame
+type Sources = Source | Sequence[Source] | None
 Export = Path | File
 
 

@@ -25,6 +25,7 @@ from movierec.optional import require
 from movierec.profiles.history import History
 from movierec.ranking.filters import parse_choice
 from movierec.storage.atomic import exclusive
+from movierec.storage.paths import exists
 from movierec.training.splits import Situation
 from movierec.workspace import Workspace
 
@@ -119,7 +120,7 @@ def compare_on_held_out(
 
 def _training_data(home: Home, max_ratings: int | None, seed: int, notes: Notes) -> Dataset:
     """The data set, or a sample of its people, after saying which it is."""
-    if not home.dataset.exists():
+    if not exists(home.dataset):
         notes.add("Nothing has been ingested, so this uses the starter data.")
     dataset = Workspace(home).dataset
     if max_ratings and max_ratings < len(dataset.ratings.times):

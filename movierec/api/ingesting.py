@@ -22,6 +22,7 @@ from movierec.models.sentences import SENTENCE_MODEL, Encoder, SentenceModel
 from movierec.optional import require
 from movierec.storage import mapped
 from movierec.storage.atomic import exclusive
+from movierec.storage.paths import exists
 from movierec.workspace import Workspace
 
 DEFAULT_EDITION = "ml-latest"
@@ -63,9 +64,9 @@ def ingest(
         raise UsageError("Give a path or `download=`, not both.")
     if download and edition not in EDITIONS:
         raise UsageError(f"`download=` takes one of {', '.join(EDITIONS)}, not {download!r}.")
-    if path and str(path) in EDITIONS and not path.exists():
+    if path and str(path) in EDITIONS and not exists(path):
         raise MovierecError(f"{path} does not exist. Run `ingest(download={path})`.")
-    if metadata and not metadata.exists():
+    if metadata and not exists(metadata):
         raise MovierecError(f"{metadata} does not exist.")
     if text_model:
         require("onnxruntime", "The sentence model")

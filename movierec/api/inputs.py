@@ -13,7 +13,6 @@ from movierec.arrays import Array, lookup
 from movierec.catalog.films import Catalog, typed_id
 from movierec.catalog.matching import TYPED_ID, Query
 from movierec.errors import MOST_NAMED, MovierecError, UsageError, count, enumerated
-from movierec.home import resolved
 from movierec.profiles import people
 from movierec.profiles.files import export_files
 from movierec.profiles.history import HIGHEST, NO_FILMS, History, history_of
@@ -21,6 +20,7 @@ from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
 from movierec.profiles.services import Status
 from movierec.ranking.filters import several
+from movierec.storage.paths import resolved
 from movierec.text import printable, quoted
 from movierec.workspace import Workspace
 
@@ -64,7 +64,7 @@ class Inputs:
 
     def person(
         self,
-        ratings: "Person | Sources",
+        ratings: Person | Sources,
         scale: float | None = None,
         user: int | None = None,
         like: Titles = None,
@@ -107,7 +107,7 @@ class Inputs:
             person = self._with_titles(person, like, dislike)
         return replace(person, notes=list(self.notes), catalog_key=self.workspace.key)
 
-    def group(self, person: Person, friends: "Sequence[Person | Source]") -> dict[str, Person]:
+    def group(self, person: Person, friends: Sequence[Person | Source]) -> dict[str, Person]:
         """The person as "you", then each friend, named after their file."""
         group = {"you": person}
         for friend in friends:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import replace
 
@@ -41,13 +41,14 @@ from movierec.ranking.filters import (
 from movierec.ranking.masks import Candidates
 from movierec.ranking.similar import Measure
 from movierec.ranking.stoplist import read_stoplist
+from movierec.storage.paths import exists
 from movierec.workspace import Workspace
 
 if TYPE_CHECKING:
     from movierec.evaluation.metrics import Result
     from movierec.evaluation.stats import Summary
 
-Who: TypeAlias = "Person | Sources"
+type Who = Person | Sources
 
 
 class Recommender:
@@ -111,7 +112,7 @@ class Recommender:
         user: int | None = None,
         like: Titles = None,
         dislike: Titles = None,
-        friends: "Sequence[Person | Source]" = (),
+        friends: Sequence[Person | Source] = (),
         among: Sources = None,
         method: str = "blend",
         discover: bool = False,
@@ -230,7 +231,7 @@ class Recommender:
         return checking.check(self.inputs(), exports_of(ratings), scale)
 
     @public
-    def stats(self, ratings: Who = None, *, scale: float | None = None) -> "Summary":
+    def stats(self, ratings: Who = None, *, scale: float | None = None) -> Summary:
         """Figures on the data set or, with `ratings`, on one person's taste."""
         from movierec.evaluation.stats import Summary, describe_data, describe_taste
 
@@ -239,7 +240,7 @@ class Recommender:
         if ratings is None:
             dataset = workspace.dataset
             notes.add(
-                f"Data: {dataset.name}{'' if self.home.dataset.exists() else ', the starter'}."
+                f"Data: {dataset.name}{'' if exists(self.home.dataset) else ', the starter'}."
             )
             catalog = workspace.catalog_of_data
             describe = partial(describe_data, dataset, catalog)
@@ -263,7 +264,7 @@ class Recommender:
         max_ratings: int | None = None,
         seed: int = 0,
         progress: Report = quietly,
-    ) -> "Rows[Result]":
+    ) -> Rows[Result]:
         """The methods compared on one person's history, or else on held-out people."""
         from movierec.api import fitting
 
@@ -318,7 +319,7 @@ class Recommender:
     def filters(self, **options: Unpack[FilterOptions]) -> Filters:
         """These options, checked, together with the home's stoplist."""
         path = self.home.stoplist
-        if self.home.config.paths.stoplist != Paths().stoplist and not path.exists():
+        if self.home.config.paths.stoplist != Paths().stoplist and not exists(path):
             raise MovierecError(f"The stoplist that the config names, {path}, does not exist.")
         entries = read_stoplist(path)
         stoplist = partial(self.workspace.stopped, entries) if entries else None

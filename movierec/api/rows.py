@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from movierec.catalog.films import Catalog, imdb_id
 
-Row = TypeVar("Row")
 FILM_COLUMNS = ("movie_id", "title", "year", "genres", "imdb_id")
 
 
@@ -32,7 +31,7 @@ class Notes(list[str]):
                 self._listener(note)
 
 
-class Rows(list[Row]):
+class Rows[Row](list[Row]):
     """A list that `pandas.DataFrame` takes as it is."""
 
     def __init__(

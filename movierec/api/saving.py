@@ -12,10 +12,11 @@ from movierec.api.rows import FILM_COLUMNS, ListedFilm, Notes, UserPick, film_fi
 from movierec.arrays import Array, Texts
 from movierec.catalog.films import Catalog
 from movierec.errors import MovierecError, UsageError
-from movierec.home import CONFIG, STARTER, Home, resolved
+from movierec.home import CONFIG, STARTER, Home
 from movierec.profiles.files import export_files
 from movierec.ranking.lists import Estimates, Lists
 from movierec.storage.atomic import replacing, writing
+from movierec.storage.paths import exists, resolved
 from movierec.text import as_csv
 from movierec.workspace import Workspace
 
@@ -71,16 +72,16 @@ def _protect_inputs(output: Path, home: Home, exports: Sequence[Export]) -> None
     inputs = [export for export in exports if isinstance(export, Path)]
     own = home.root / CONFIG, home.stoplist, home.corrections, home.ratings, home.models, STARTER
     read = [*inputs, *own]
-    if output.exists():
+    if exists(output):
         read += [file for folder in (home.ratings, *inputs) for file in export_files(folder)]
         read.append(home.movielens)
         # Any file in these folders may be a link to it.
         read += [file for folder in read for file in folder.rglob("*") if file.is_file()]
     places = [resolved(output), *resolved(output).parents]
-    existing = [place for place in places if place.exists()]
+    existing = [place for place in places if exists(place)]
     for path in read:
         # Names are not enough: there are hard links, and macOS ignores letter case.
-        if resolved(path) in places or (path.exists() and any(map(path.samefile, existing))):
+        if resolved(path) in places or (exists(path) and any(map(path.samefile, existing))):
             raise UsageError(f"`output={output}` would change an input: movierec reads {path}.")
 
 

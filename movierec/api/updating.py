@@ -15,6 +15,7 @@ from movierec.models.sentences import SENTENCE_MODEL
 from movierec.optional import require
 from movierec.storage import mapped
 from movierec.storage.atomic import exclusive, replacing
+from movierec.storage.paths import exists
 from movierec.workspace import Workspace
 
 RECEIPT = "ingested.txt"  # which zip gave which data set
@@ -88,7 +89,7 @@ def _refresh_imdb(files: list[str], home: Home, notes: Notes, report: Report) ->
 
 def _movielens_notice(home: Home) -> list[str]:
     notice = ingesting.edition_notice(DEFAULT_EDITION)
-    if home.dataset.exists() and not (home.downloads / RECEIPT).exists():
+    if exists(home.dataset) and not exists(home.downloads / RECEIPT):
         notice.append("It replaces the data set and model, which `films_only=True` keeps.")
     return notice
 
@@ -98,7 +99,7 @@ def _refresh_movielens(home: Home, notes: Notes, report: Report) -> None:
     with exclusive(home.models):
         path = ingesting.fetch_edition(home, DEFAULT_EDITION, report)
         source = mapped.fingerprint(path)
-        last = receipt.read_text("latin-1") if receipt.exists() else ""
+        last = receipt.read_text("latin-1") if exists(receipt) else ""
         if last != f"{source} {workspace.data_key}":
             notes.add(*ingesting.add_ratings(home, path, report))
             with replacing(receipt) as file:

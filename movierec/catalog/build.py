@@ -29,7 +29,7 @@ def build_listing(
     # The real names of films that MovieLens lists under a working title.
     aliases = packaged_rows("aliases.csv")
     released_as = {int(imdb_id): title for imdb_id, kind, title in aliases if kind == "release"}
-    names = map(released_as.get, imdb_ids.tolist(), (title.name for title in titles))
+    names = map(released_as.get, imdb_ids.tolist(), (title.name for title in titles), strict=True)
     genre_names = tuple(sorted(set().union(*genres) - NO_GENRES))
     has_genre = np.zeros((len(genres), len(genre_names)), bool)
     for column, name in enumerate(genre_names):

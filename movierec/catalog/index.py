@@ -75,7 +75,7 @@ class Forms(Struct, frozen=True):
         return cls(given.astype(np.int32), hashed, np.full(len(given), WHOLE, np.int8))
 
     @classmethod
-    def joined(cls, *parts: "Forms") -> Self:
+    def joined(cls, *parts: Forms) -> Self:
         return cls(*map(np.concatenate, zip(*map(astuple, parts), strict=True)))
 
 

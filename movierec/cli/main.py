@@ -1,5 +1,6 @@
 """The program: its commands, and the one place where failures become exit codes."""
 
+import atexit
 import gc
 import io
 import os
@@ -23,6 +24,7 @@ COMMANDS = {
     **dict.fromkeys(("rate", "check", "stats"), "commands"),
     **dict.fromkeys(("update", "ingest", "train", "evaluate"), "commands"),
 }
+YOUNG_OBJECTS = 200_000
 
 
 def start(
@@ -84,7 +86,9 @@ def _run() -> None:
     # Loading only the command that was asked for shortens every start.
     asked = tuple(name for name in COMMANDS if sys.argv[1:2] == [name])
     app = build_app(asked or COMMANDS)
-    gc.freeze()  # what is imported stays to the end, so the collector need not look at it
+    # What is imported stays to the end, and looking through TensorFlow for garbage takes seconds.
+    gc.set_threshold(YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     app(prog_name="movierec")
 
 

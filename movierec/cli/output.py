@@ -38,7 +38,7 @@ class Notices:
 
 
 @cache
-def console() -> "Console":
+def console() -> Console:
     """Standard output, with markup off. Pass any text from a file through `printable`."""
     from rich.console import Console
 

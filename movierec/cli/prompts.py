@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -22,10 +22,8 @@ from movierec.text import printable
 
 QUOTES = "'\"‘’“”"
 
-Value = TypeVar("Value")
 
-
-def choose(question: str, options: Mapping[str, Value]) -> Value:
+def choose[Value](question: str, options: Mapping[str, Value]) -> Value:
     """The value of the option that the person picks by its label."""
     choices = [questionary.Choice(printable(label), label) for label in options]
     return options[_run(questionary.select(question, choices).application)]

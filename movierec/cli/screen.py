@@ -75,13 +75,13 @@ class Page(NamedTuple):
         rows = sum(-(-len(line) // console().width) for line in note_lines(*notes))
         return console().height - len(self._head()) - rows - reserved
 
-    def _head(self) -> list["Text"]:
+    def _head(self) -> list[Text]:
         from rich.text import Text
 
         heading = Text(printable(self.heading), "bold")
         return _beside(heading, Text(self.legend, "dim"), _width())
 
-    def _blocks(self, entries: Sequence[Entry]) -> list[list["Text"]]:
+    def _blocks(self, entries: Sequence[Entry]) -> list[list[Text]]:
         margin = max([2, *(len(entry.number) for entry in self.entries)])
         return [_block(entry, margin) for entry in entries]
 
@@ -95,7 +95,7 @@ def facts(film: ListedFilm) -> str:
     return printable(", ".join([*film.directors[:MOST_DIRECTORS], *minutes]))
 
 
-def _block(entry: Entry, margin: int) -> list["Text"]:
+def _block(entry: Entry, margin: int) -> list[Text]:
     """One film's lines. What does not fit beside the title goes below it."""
     from rich.style import Style
     from rich.text import Text
@@ -122,7 +122,7 @@ def _block(entry: Entry, margin: int) -> list["Text"]:
     ]
 
 
-def _beside(left: "Text", right: "Text", width: int) -> list["Text"]:
+def _beside(left: Text, right: Text, width: int) -> list[Text]:
     from rich.text import Text
 
     first, *rest = _wrapped(left, max(width - right.cell_len - 2 * bool(right), 1))
@@ -130,14 +130,14 @@ def _beside(left: "Text", right: "Text", width: int) -> list["Text"]:
     return [Text.assemble(first, gap, right), *rest]
 
 
-def _wrapped(text: "Text", width: int) -> list["Text"]:
+def _wrapped(text: Text, width: int) -> list[Text]:
     lines = list(text.wrap(console(), width))
     for line in lines:
         line.rstrip()
     return lines
 
 
-def _cut(line: "Text") -> "Text":
+def _cut(line: Text) -> Text:
     """Ended after a word, with a sign that there was more."""
     start = _wrapped(line, _width() - 3)[0]
     return start[: len(start.plain.rstrip(".,;"))] + "..."
@@ -149,7 +149,7 @@ def _one_line(entry: Entry) -> str:
     return f"{entry.number:>5}  {entry.figures}  {named}. {entry.reason}"
 
 
-def _fitting(blocks: Sequence[Sequence["Text"]], room: int) -> int:
+def _fitting(blocks: Sequence[Sequence[Text]], room: int) -> int:
     return sum(height <= room for height in accumulate(map(len, blocks)))
 
 
@@ -157,5 +157,5 @@ def _width() -> int:
     return min(console().width, WIDEST)
 
 
-def _print(blocks: Iterable[Sequence["Text"]]) -> None:
+def _print(blocks: Iterable[Sequence[Text]]) -> None:
     console().print(*(line for block in blocks for line in block), sep="\n", soft_wrap=True)

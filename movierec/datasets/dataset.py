@@ -19,12 +19,12 @@ class Ratings(Struct, frozen=True):
     def __len__(self) -> int:
         return len(self.user_ids)
 
-    def sample(self, most_ratings: int, rng: "np.random.Generator") -> Array:
+    def sample(self, most_ratings: int, rng: np.random.Generator) -> Array:
         """Whole people, drawn at random until one more would pass the limit."""
         people = rng.permutation(np.flatnonzero(self.stars.sizes <= most_ratings))
         return people[np.cumsum(self.stars.sizes[people]) <= most_ratings]
 
-    def of(self, people: Array) -> "Ratings":
+    def of(self, people: Array) -> Ratings:
         """The ratings of the people at these positions."""
         chosen = np.zeros(len(self), bool)
         chosen[people] = True
@@ -43,7 +43,7 @@ class Tags(Struct, frozen=True):
     tags: Array  # positions in `names`
     names: Texts  # lower case
 
-    def by(self, user_ids: Array) -> "Tags":
+    def by(self, user_ids: Array) -> Tags:
         theirs = np.isin(self.user_ids, user_ids)
         return Tags(self.user_ids[theirs], self.films[theirs], self.tags[theirs], self.names)
 
@@ -63,7 +63,7 @@ class Dataset(Struct, frozen=True, rename={"listing": "catalog"}):
     tags: Tags
     genome: Genome
 
-    def of(self, people: Array) -> "Dataset":
+    def of(self, people: Array) -> Dataset:
         """The data set as it would be had only these people used MovieLens."""
         ratings = self.ratings.of(people)
         listing = replace(self.listing, counts=ratings.stars.counts())

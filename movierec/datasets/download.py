@@ -17,6 +17,7 @@ import urllib3
 
 from movierec.datasets.tally import Progress
 from movierec.errors import MovierecError
+from movierec.storage.paths import exists
 
 PAUSES = (1, 2)  # seconds before each further try of a transfer that has got no further
 TIMEOUT_SECONDS = 30
@@ -36,15 +37,15 @@ class Version(msgspec.Struct, frozen=True):
     size: int = 0
 
     @classmethod
-    def served(cls, response: requests.Response) -> "Version":
+    def served(cls, response: requests.Response) -> Version:
         headers = response.headers
         size = headers.get("Content-Range", headers.get("Content-Length", "")).rpartition("/")[2]
         etag, modified = headers.get("ETag", ""), headers.get("Last-Modified", "")
         return cls(etag, modified, int(size) if size.isdecimal() else 0)
 
     @classmethod
-    def stored(cls, path: Path) -> "Version":
-        if path.exists():
+    def stored(cls, path: Path) -> Version:
+        if exists(path):
             with suppress(OSError, msgspec.DecodeError):
                 return msgspec.json.decode(_version_file(path).read_bytes(), type=cls)
         return cls()
@@ -73,7 +74,7 @@ def download_edition(url: str, folder: Path, progress: Progress) -> Path:
     usual = folder / url.rpartition("/")[2]
     checksum = _published_checksum(f"{url}.md5", usual.with_suffix(".md5"))
     for path in (usual, usual.with_stem(f"{usual.stem}-{checksum[:8]}")):
-        if path.exists():
+        if exists(path):
             if _md5(path) == checksum:
                 return path
         elif partial := _fetch(url, path, progress):
@@ -176,7 +177,7 @@ def _discard(partial: Path) -> None:
 
 
 def _size(path: Path) -> int:
-    return path.stat().st_size if path.exists() else 0
+    return path.stat().st_size if exists(path) else 0
 
 
 def _md5(path: Path) -> str:

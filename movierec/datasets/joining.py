@@ -11,13 +11,14 @@ from movierec.datasets.linking import link_listing, link_omdb
 from movierec.datasets.metadata import GENRES, Facts, Imdb, genre_bits, stored_imdb, stored_omdb
 from movierec.home import Home
 from movierec.storage import mapped
+from movierec.storage.paths import exists
 
 VOTE_FLOOR = 1000  # with fewer, a film that only IMDb knows is in the long tail
 
 
 def metadata_key(home: Home) -> str:
     """Changes whenever the stored metadata does, and is empty while there is none."""
-    return "".join(mapped.fingerprint(path) for path in (home.omdb, home.imdb) if path.exists())
+    return "".join(mapped.fingerprint(path) for path in (home.omdb, home.imdb) if exists(path))
 
 
 def join_catalog(home: Home, listing: Listing) -> Catalog:

@@ -10,6 +10,7 @@ from movierec.arrays import Array, Texts
 from movierec.catalog.films import IdSet, Kind, Terms
 from movierec.home import Home
 from movierec.storage import mapped
+from movierec.storage.paths import exists
 from movierec.storage.records import Fields, StoredFormat
 
 # IMDb's genres, in MovieLens's words. The store has a bit for each, so add only at the end.
@@ -45,7 +46,7 @@ class Facts(Struct, frozen=True):
     certificates: tuple[str, ...] = ()
     kind: Kind = Kind.FILM
 
-    def over(self, older: "Facts") -> "Facts":
+    def over(self, older: Facts) -> Facts:
         """These facts, with any gaps filled from the older ones."""
         return Facts(*(new or old for new, old in zip(astuple(self), astuple(older), strict=True)))
 
@@ -53,7 +54,7 @@ class Facts(Struct, frozen=True):
 class Omdb(Struct, frozen=True):
     films: list[Facts]
 
-    def adding(self, films: list[Facts]) -> "Omdb":
+    def adding(self, films: list[Facts]) -> Omdb:
         """With these films too. What is said later of a film replaces what was said before."""
         merged: dict[object, Facts] = {}
         for film in (*self.films, *films):
@@ -81,7 +82,7 @@ class Imdb(Struct, frozen=True):
     not_films: IdSet  # every series, episode and game, whether or not it has an entry
 
     @classmethod
-    def blank(cls, imdb_ids: Array) -> "Imdb":
+    def blank(cls, imdb_ids: Array) -> Imdb:
         """With nothing known of these titles."""
         size = len(imdb_ids)
         untitled, nobody, zeros = Texts.of([""] * size), Terms.empty(size), np.zeros(size, np.uint8)
@@ -116,8 +117,8 @@ IMDB = StoredFormat("IMDb store", 2, Imdb, REMEDY, (_imdb_from_1,))
 
 
 def stored_omdb(home: Home) -> Omdb:
-    return mapped.load(home.omdb, OMDB) if home.omdb.exists() else Omdb([])
+    return mapped.load(home.omdb, OMDB) if exists(home.omdb) else Omdb([])
 
 
 def stored_imdb(home: Home) -> Imdb:
-    return mapped.load(home.imdb, IMDB) if home.imdb.exists() else Imdb.blank(np.zeros(0, np.int32))
+    return mapped.load(home.imdb, IMDB) if exists(home.imdb) else Imdb.blank(np.zeros(0, np.int32))

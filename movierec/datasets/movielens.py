@@ -98,7 +98,7 @@ def _genres(column: pd.Series) -> list[list[str]]:
     return [[usual[name.lower()] for name in names] for names in genres]
 
 
-def _tags(source: Source | None, movie_ids: "pd.Index[int]", tally: Tally) -> Tags:
+def _tags(source: Source | None, movie_ids: pd.Index[int], tally: Tally) -> Tags:
     table = TAGS.read(source)
     users = whole_numbers(table["userid"])
     films = movie_ids.get_indexer(pd.Index(whole_numbers(table["movieid"])))
@@ -117,7 +117,7 @@ def _tags(source: Source | None, movie_ids: "pd.Index[int]", tally: Tally) -> Ta
 
 def _genome(
     files: dict[str, Source],
-    movie_ids: "pd.Index[int]",
+    movie_ids: pd.Index[int],
     tally: Tally,
     progress: Progress,
 ) -> Genome:
@@ -144,9 +144,7 @@ def _genome(
     return Genome(scored, relevance[scored], Texts.of(texts(names["tag"]).str.lower()))
 
 
-def _ratings(
-    source: Source, movie_ids: "pd.Index[int]", tally: Tally, progress: Progress
-) -> Ratings:
+def _ratings(source: Source, movie_ids: pd.Index[int], tally: Tally, progress: Progress) -> Ratings:
     parts = [_usable(chunk, movie_ids, tally) for chunk in RATINGS.chunks(source, progress)]
     users, films, stars, times = (np.concatenate(column) for column in zip(*parts, strict=True))
     del parts
@@ -166,7 +164,7 @@ def _ratings(
     return Ratings(user_ids, SparseRows(starts, films, stars, len(movie_ids)), times)
 
 
-def _usable(chunk: pd.DataFrame, movie_ids: "pd.Index[int]", tally: Tally) -> list[Array]:
+def _usable(chunk: pd.DataFrame, movie_ids: pd.Index[int], tally: Tally) -> list[Array]:
     users, ids = whole_numbers(chunk["userid"]), whole_numbers(chunk["movieid"])
     films, stars = movie_ids.get_indexer(pd.Index(ids)), numbers(chunk["rating"])
     faults = {

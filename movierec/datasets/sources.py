@@ -12,6 +12,7 @@ from typing import IO
 from msgspec import Struct
 
 from movierec.errors import MovierecError
+from movierec.storage.paths import exists
 
 RATINGS, MOVIES = "ratings.csv", "movies.csv"
 # What ml-100k, ml-1m, ml-10m and Kaggle's copy of ml-20m call today's files.
@@ -77,7 +78,7 @@ class Source(Struct, frozen=True):
             with _unzipping(self.path) as archive, archive.open(self.member) as member:
                 yield member
 
-    def as_csv(self) -> "Source":
+    def as_csv(self) -> Source:
         if self.name not in OLD_LAYOUTS:
             return self
         separator, header = OLD_LAYOUTS[self.name]
@@ -97,7 +98,7 @@ def _with_named_genres(line: bytes) -> bytes:
 
 def find_edition(path: Path) -> tuple[str, dict[str, Source]]:
     """The name of the one data set at or just inside `path`, and its files by today's names."""
-    if not path.exists():
+    if not exists(path):
         raise MovierecError(f"{path} does not exist. {NEXT_STEP}")
     if path.is_file() and path.suffix.lower() != ".zip" and not zipfile.is_zipfile(path):
         raise MovierecError(

@@ -15,7 +15,7 @@ from movierec.errors import MovierecError
 from movierec.text import Row, detect, find_header, find_separator, top_rows
 
 SAMPLE_BYTES = 8 << 20  # the whole of any movies.csv
-CHUNK_ROWS = 500_000
+CHUNK_ROWS = 50_000  # larger ones cost more in fresh memory than they save in calls
 NOT_ASCII = bytes(range(128, 256))
 SURPLUS = "surplus cell"
 DOTTED_THOUSANDS, DECIMAL_COMMA = re.compile(r"\b[1-9]\d{0,2}\.\d{3}\b"), re.compile(r'"\d+,\d+"')
@@ -115,7 +115,7 @@ def whole_numbers(column: pd.Series) -> Array:
     return np.where(whole, values, -1).astype(np.int64)
 
 
-def texts(column: pd.Series, form: Literal["NFC", "NFKC"] = "NFC") -> "pd.Series[str]":
+def texts(column: pd.Series, form: Literal["NFC", "NFKC"] = "NFC") -> pd.Series[str]:
     cells = column.astype(object).fillna("").astype(str)
     return cells.str.normalize(form).str.replace("\N{NO-BREAK SPACE}", " ").str.strip()
 

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, TypeVar, cast
+from typing import IO, cast
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -26,8 +26,6 @@ PADDING = bytes(32)  # so that looking ahead from the last cell stays inside the
 TAB, NEWLINE, ZERO = b"\t\n0"
 RAGGED = "skipped: it has more or fewer cells than the header"
 DAMAGE = (UnicodeError, EOFError, gzip.BadGzipFile, cast(type[Exception], zlib_ng.error))
-
-Part = TypeVar("Part")
 
 
 class DamagedError(MovierecError):
@@ -102,7 +100,7 @@ class Block:
         return np.arange(len(rows)) + (ends + 1 - np.cumsum(sizes))[rows], rows
 
 
-def read_tsv(
+def read_tsv[Part](
     path: Path,
     columns: tuple[str, ...],
     parse: Callable[[Block], Part],

@@ -14,6 +14,7 @@ from movierec.models.blend import Method
 from movierec.models.descriptors import LAST_YEAR
 from movierec.models.model import packaged
 from movierec.models.scorer import Scorer
+from movierec.parallel import in_parallel
 from movierec.profiles.history import History, histories_of
 from movierec.ranking.lists import Lists, Ordering
 from movierec.training.splits import Split
@@ -72,23 +73,34 @@ def unseen(catalog: Catalog, split: Split) -> Array:
 
 def ask_model(scorer: Scorer, method: Method, splits: list[Split]) -> list[Answer]:
     """Each method gives its own stars. The RBM has none, and takes the blend's."""
-    catalog, answers = scorer.catalog, []
-    pool, estimate = np.arange(catalog.known), OWN_STARS.get(method, "predicted_rating")
-    for _, same_year in groupby(splits, lambda split: split.year):
-        some = list(same_year)
-        # Without a date, the question is asked in the year after the ratings end.
-        year = some[0].year or int(scorer.descriptors.years[scorer.model.base.stats.core].max()) + 1
-        for run in batches([split.shown for split in some], catalog.known):
-            shown = [split.shown for split in some[run]]
-            allowed = np.array([unseen(catalog, split) for split in some[run]])
-            lists = Lists(scorer, shown, pool, allowed, Ordering(method, year=year))
-            for person, split in enumerate(some[run]):
-                films = predicted(split).films
-                stars = getattr(lists.estimates(person, films), estimate)
-                if method is Method.POPULAR:
-                    stars = averages(scorer)[films]
-                answers.append(Answer(lists.ranked(person, TOP), stars))
-    return answers
+    catalog, estimate = scorer.catalog, OWN_STARS.get(method, "predicted_rating")
+    # Without a date, the question is asked in the year after the ratings end.
+    next_year = int(scorer.descriptors.years[scorer.model.base.stats.core].max()) + 1
+    means = averages(scorer)
+
+    def ask(some: list[Split]) -> list[Answer]:
+        shown, ordering = (
+            [one.shown for one in some],
+            Ordering(method, year=some[0].year or next_year),
+        )
+        allowed = np.array([unseen(catalog, split) for split in some])
+        lists = Lists(scorer, shown, np.arange(catalog.known), allowed, ordering)
+
+        def stars(person: int, films: Array) -> Array:
+            if method is Method.POPULAR:
+                return np.asarray(means[films])
+            return np.asarray(getattr(lists.estimates(person, films), estimate))
+
+        return [
+            Answer(lists.ranked(person, TOP), stars(person, predicted(split).films))
+            for person, split in enumerate(some)
+        ]
+
+    years = [list(same) for _, same in groupby(splits, lambda split: split.year)]
+    runs = [
+        some[run] for some in years for run in batches([one.shown for one in some], catalog.known)
+    ]
+    return [answer for answers in in_parallel(ask, runs) for answer in answers]
 
 
 def averages(scorer: Scorer) -> Array:

@@ -57,7 +57,7 @@ class UserBatch(Struct, frozen=True):
             np.concatenate([_ages(history.times) for history in histories]),
         )
 
-    def only(self, kept: Array) -> "UserBatch":
+    def only(self, kept: Array) -> UserBatch:
         """The same people, with the entries that a mask keeps."""
         return UserBatch(self.size, *(column[kept] for column in astuple(self)[1:]))
 
@@ -98,7 +98,7 @@ class UserBatch(Struct, frozen=True):
         mixing[self.people, np.arange(len(weights))] = weights
         return mixing @ rows.astype(np.float32, copy=False)
 
-    def edges(self, links: SparseRows) -> "Edges":
+    def edges(self, links: SparseRows) -> Edges:
         return Edges(links, self.films, self.people, self.size)
 
 
@@ -112,13 +112,15 @@ class Edges:
         self._cells = np.repeat(people * links.width, self.sizes)
         self._cells += taken.columns
 
-    def total(self, amounts: Array, weights: Array | np.float32 | None = None) -> Array:
+    def total(
+        self, amounts: Array, weights: Array | np.float32 | None = None, combine: np.ufunc = np.add
+    ) -> Array:
         """People × films: the sum of each row's amount times the weights of its links."""
         total = np.zeros(self._shape, np.float32)
         if amounts.any():
             terms = np.repeat(amounts.astype(np.float32), self.sizes)
             terms *= self.weights if weights is None else weights
-            np.add.at(total.reshape(-1), self._cells, terms)
+            combine.at(total.reshape(-1), self._cells, terms)
         return total
 
 

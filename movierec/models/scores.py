@@ -17,7 +17,7 @@ OFFSET_WEIGHT = 10
 
 def _aversion(batch: UserBatch) -> Array:
     hatred = np.fmax((DISLIKE - batch.stars) / (DISLIKE - 1), 0)
-    return np.asarray(hatred / np.sqrt(batch.total(hatred).clip(min=1))[batch.people, 0])
+    return np.asarray(hatred / batch.total(hatred).clip(min=1)[batch.people, 0])
 
 
 # How much each film of a history counts, for each of the questions that can be asked of it.
@@ -57,6 +57,11 @@ class BaseScores:
             totals[self._covered.people, self._covered.films] = 0
             self._totals[table, weighting] = totals
         return self._totals[table, weighting]
+
+    @cached_property
+    def strongest_link(self) -> Array:
+        """The most that EASE adds to each film for any one film of the person's."""
+        return self._edges_of("ease").total(self._covered.preference, combine=np.maximum)
 
     @cached_property
     def rows(self) -> Array:

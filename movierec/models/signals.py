@@ -11,7 +11,7 @@ from movierec.models.descriptors import FIRST_YEAR, film_profiles
 from movierec.models.scores import WEIGHTINGS, BaseScores
 
 YEAR_BLUR, YEAR_PRIOR, PROFILE_PRIOR = 1.5, 5, 10
-RAREST_SHARE = 0.02
+RAREST_SHARE, TELLING_LINK = 0.02, 0.05
 SHUNNED = 1.5  # the log of how much less than others someone watches the years that they shun
 AT_HOME_SHARE = 0.2  # of a history, from one circle
 NEW_YEARS, USUAL_NEW_SHARE = 3, 0.1
@@ -189,6 +189,10 @@ SIGNALS: dict[str, Callable[[Signals], Array]] = {
     "rbm": _rbm,
     "neighbours": lambda of: np.log(of.collaborative(of.scores.neighbours) + RAREST_SHARE),
     "stars": _stars,
+    "ease_total": lambda of: np.arcsinh(
+        of.collaborative(of.scores.linked("ease", "liked")) / TELLING_LINK
+    ),
+    "strongest_link": lambda of: np.sqrt(of.collaborative(of.scores.strongest_link)),
     "popularity_above_usual": _above_usual,
     "reach": _reach,
     "shunned_years": lambda of: np.minimum(_year_affinity("watched", of) + SHUNNED, 0),
@@ -210,6 +214,7 @@ SIGNALS: dict[str, Callable[[Signals], Array]] = {
     "imdb_rating": lambda of: of.own(of.descriptors.ratings),
     # The person alone.
     "history_length": lambda of: np.log1p(of.batch.total(of.scores.weights("watched"))),
+    "generosity": lambda of: of.scores.generosity,
     "dated": lambda of: of.batch.total(of.batch.dated) > 0,
     "new_release_share": _new_release_share,
 }

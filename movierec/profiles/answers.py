@@ -9,11 +9,11 @@ from pathlib import Path
 
 from movierec.catalog.films import Catalog, imdb_id
 from movierec.errors import MovierecError
-from movierec.home import resolved
 from movierec.profiles.files import File
 from movierec.profiles.services import ANSWERED, Status, heading_key
 from movierec.profiles.sheets import NotAFilmListError, read_sheets
 from movierec.storage.atomic import exclusive, replacing
+from movierec.storage.paths import exists, resolved
 from movierec.text import inert
 
 ANSWERS = "my-ratings.csv"
@@ -78,7 +78,7 @@ def _is_header(row: list[str]) -> bool:
 def _rows(path: Path) -> list[list[str]]:
     """With their header, even if the file is new; none if it is not movierec's to rewrite."""
     with suppress(NotAFilmListError):
-        sheet, *_ = read_sheets(File(path.name, path.read_bytes() if path.exists() else b""))
+        sheet, *_ = read_sheets(File(path.name, path.read_bytes() if exists(path) else b""))
         rows = [list(row) for row in sheet.rows if any(row)] or [[*HEADINGS]]
         if sheet.unicode and any(map(_is_header, rows)):
             return rows

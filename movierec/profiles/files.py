@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from movierec.datasets.sources import refuse_odd_packing
 from movierec.errors import MovierecError
+from movierec.storage.paths import exists
 
 LIMITS = {"files": 2000, "bytes": 64 * 2**20, "rows": 2_000_000, "cells": 10_000_000}
 # What starts a row or a cell in CSV, JSON or a workbook, so that they are counted unparsed.
@@ -64,7 +65,7 @@ def export_files(folder: Path) -> list[Path]:
         folders[:] = sorted(name for name in folders if fresh and not CLUTTER.search(f"{name}/"))
         found += [Path(parent, name) for name in names if fresh]
     wanted = sorted((path for path in found if _wanted(path.relative_to(folder))), key=_order)
-    if broken := [path for path in wanted if not path.exists()]:
+    if broken := [path for path in wanted if not exists(path)]:
         raise MovierecError(f"{broken[0]} is a link to nothing. Put that right, or move it away.")
     return [path for path in wanted if path.is_file()]
 
@@ -109,7 +110,7 @@ def check_size(name: object, **counts: int) -> None:
 def unpacking(name: str) -> Iterator[None]:
     try:
         yield
-    except (MovierecError, MemoryError):
+    except MovierecError, MemoryError:
         raise
     # Each layer of a damaged zip or workbook raises exceptions of its own.
     except Exception as error:

@@ -31,11 +31,11 @@ class History(Struct, frozen=True):
         rated: Array = ~np.isnan(self.stars)
         return rated
 
-    def only(self, kept: Array) -> "History":
+    def only(self, kept: Array) -> History:
         """The part of this history that a mask keeps."""
         return History(self.films[kept], self.stars[kept], self.times[kept])
 
-    def adding(self, film: int, stars: float) -> "History":
+    def adding(self, film: int, stars: float) -> History:
         """With one more rating as the latest, in place of any that the film had."""
         rest = self.only(self.films != film)
         place, latest = np.searchsorted(rest.films, film), rest.times.max(initial=0)

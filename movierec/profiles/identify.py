@@ -15,6 +15,7 @@ from movierec.profiles.entries import Entries, read_names
 from movierec.profiles.files import read_files
 from movierec.profiles.sheets import read_sheets
 from movierec.profiles.table import Table, find_table
+from movierec.storage.paths import exists
 
 UNCORRECTED = -2
 LEAST_EPISODES = 3
@@ -30,7 +31,7 @@ class Identifier:
     def __init__(self, matcher: Matcher, corrections: Path) -> None:
         self.matcher = matcher
         self.corrections: Corrections = {}
-        for file in read_files(corrections) if corrections.exists() else ():
+        for file in read_files(corrections) if exists(corrections) else ():
             for table in map(find_table, read_sheets(file)):
                 if table.rows:
                     self.corrections |= self._corrections(table, corrections)
@@ -132,7 +133,7 @@ class Identifier:
 
 def _queries(entries: Entries, rows: Array, unknown_id: Array) -> list[Query]:
     columns = entries.titles[rows], entries.years[rows], unknown_id
-    return list(map(Query, *(column.tolist() for column in columns)))
+    return list(map(Query, *(column.tolist() for column in columns), strict=True))
 
 
 def _keys(entries: Entries) -> list[tuple[str, int]]:

@@ -14,6 +14,7 @@ from movierec.profiles.history import History
 from movierec.profiles.netflix import Profile
 from movierec.profiles.reader import Reader, Reading
 from movierec.profiles.services import Status
+from movierec.storage.paths import exists
 
 TOO_NEW = -1  # a reason for not finding a film
 
@@ -87,7 +88,7 @@ def one_history(reading: Reading, catalog: Catalog) -> History:
 
 def saved_history(matcher: Matcher, home: Home, profile: Profile = None) -> History:
     """The person in the home's ratings folder, which may be empty or missing."""
-    folders = [home.ratings] if home.ratings.exists() else []
+    folders = [home.ratings] if exists(home.ratings) else []
     reading = Reader(matcher, home.corrections, profile=profile).read(folders)
     return one_history(reading, matcher.catalog)
 

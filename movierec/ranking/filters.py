@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime
 from enum import StrEnum
-from typing import TypedDict, TypeVar
+from typing import TypedDict
 
 from msgspec import Struct
 
@@ -29,7 +29,6 @@ NAMED = {
 }
 
 Stoplist = Callable[[Array], Array]  # from films to a mask of those that it hides
-Choice = TypeVar("Choice", bound=str)
 
 
 class Watchlist(StrEnum):
@@ -76,7 +75,7 @@ class Filters(Struct, frozen=True):
         catalog: Catalog,
         stoplist: Stoplist | None,
         wish: Wish | None = None,
-    ) -> "Filters":
+    ) -> Filters:
         for unknown in options.keys() - FilterOptions.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown!r}")
         years, as_of = options.get("years"), options.get("as_of")
@@ -155,7 +154,7 @@ def parse_years(text: str) -> tuple[int, int]:
     raise UsageError(f'`years=` takes a span such as 1990-1999, 2010-, 1994 or 90s, not "{text}".')
 
 
-def parse_choice(keyword: str, text: str, choices: Iterable[Choice]) -> Choice:
+def parse_choice[Choice: str](keyword: str, text: str, choices: Iterable[Choice]) -> Choice:
     for choice in choices:
         if choice == str(text).lower():
             return choice

@@ -159,7 +159,7 @@ class Reasons:
         asides = [self._aside(film, source, tie) if tie else "" for source, tie in sources.items()]
         if len(set(asides)) == 1:
             return " and ".join(titles) + asides[0]
-        return " and ".join(map(str.__add__, titles, asides))
+        return " and ".join(map(str.__add__, titles, asides, strict=True))
 
     def _aside(self, film: int, source: int, tie: str) -> str:
         genres, names = self._scorer.catalog.genres, []

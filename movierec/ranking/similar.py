@@ -78,7 +78,7 @@ def similar(
     scores = compare(scorer, measure, film, others).astype(np.float64).round(measure.digits)
     best = top_k(scores, top)
     shares = _shares(scorer, measure, film, others[best])
-    return list(map(Alike, others[best].tolist(), scores[best].tolist(), shares))
+    return list(map(Alike, others[best].tolist(), scores[best].tolist(), shares, strict=True))
 
 
 def measurable(scorer: Scorer, measure: Measure, films: Array) -> Array:
@@ -186,7 +186,7 @@ def _shares(scorer: Scorer, measure: Measure, film: int, others: Array) -> list[
         parts += ["liked by the same people" * (blend and has_fans), ", ".join(genres)]
         return "; ".join(filter(None, parts)) or "little"
 
-    return list(map(words, others.tolist(), fans.tolist()))
+    return list(map(words, others.tolist(), fans.tolist(), strict=True))
 
 
 def _genome_tags(scorer: Scorer, film: int, other: int) -> list[str]:

@@ -13,6 +13,7 @@ from movierec.arrays import Array, Texts
 from movierec.catalog.index import names_of
 from movierec.catalog.matching import Matcher
 from movierec.catalog.titles import parse_title, split_bare_year
+from movierec.storage.paths import exists
 from movierec.text import read_text
 
 MOST_KILOBYTES = 100
@@ -25,7 +26,7 @@ LATIN_LETTER, FRACTION = re.compile("[À-ÖØ-öø-ɏ]"), re.compile("[¼-¾⅐-
 
 
 def read_stoplist(path: Path) -> list[str]:
-    if not path.exists():
+    if not exists(path):
         return []
     lines = read_text(path, MOST_KILOBYTES).splitlines()
     return [entry for line in lines if (entry := COMMENT.sub("", line).strip())]
@@ -55,7 +56,7 @@ def stopped(titles: Texts, entries: list[str]) -> Array:
     phrases = _Phrases(entries)
     text = _plain(titles.utf8.tobytes().decode())
     words = map(str.split, PUNCTUATION.sub(" ", text).split("\0"))
-    return np.fromiter(map(phrases.stops, text.split("\0"), words), bool, len(titles))
+    return np.fromiter(map(phrases.stops, text.split("\0"), words, strict=True), bool, len(titles))
 
 
 class _Phrases:

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from movierec.arrays import Array
 from movierec.parallel import in_parallel
 from movierec.storage import records
 from movierec.storage.atomic import replacing
-from movierec.storage.records import Record, StoredFormat
+from movierec.storage.records import StoredFormat
 
 # Weights are nearly noise to lzma: higher presets take several times as long and gain little.
 PRESET = 0
@@ -34,7 +35,7 @@ class _Unpacking(lzma.LZMAFile):
         return super().readinto(buffer[:PIECE])
 
 
-def save(path: Path, record: Record, form: StoredFormat[Record]) -> None:
+def save[Record: Struct](path: Path, record: Record, form: StoredFormat[Record]) -> None:
     # Streams laid end to end are still one xz file.
     pieces = (
         memoryview(part)[start : start + PIECE]
@@ -45,7 +46,7 @@ def save(path: Path, record: Record, form: StoredFormat[Record]) -> None:
         file.writelines(in_parallel(partial(lzma.compress, preset=PRESET), pieces))
 
 
-def load(path: Path, form: StoredFormat[Record]) -> Record:
+def load[Record: Struct](path: Path, form: StoredFormat[Record]) -> Record:
     with records.reading(path, form), io.BufferedReader(_Unpacking(path)) as file:
         record = records.load(file, form, _decode)
         file.read()  # lzma verifies its checksum only at the end of the stream

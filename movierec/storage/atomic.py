@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from movierec.errors import MovierecError
+from movierec.storage.paths import exists
 
 PREFIX = ".movierec-"
 ABANDONED = 3600  # seconds since a partial file was last written to
@@ -32,7 +33,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     with writing(path), ExitStack() as closing:
         path.parent.mkdir(parents=True, exist_ok=True)
         # A private file stays private. Its owner is never shut out, or a cache could not mend.
-        mode = path.stat().st_mode & 0o777 | 0o600 if path.exists() else None
+        mode = path.stat().st_mode & 0o777 | 0o600 if exists(path) else None
         # If the disk fills at the last flush, boltons neither closes nor removes its file.
         closing.callback(partial.unlink, missing_ok=True)
         with atomic_save(str(path), part_file=partial.name, file_perms=mode) as file:

@@ -15,13 +15,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 from xxhash import xxh3_64
 
 from movierec.arrays import Array
 from movierec.errors import MovierecError
 from movierec.storage import records
 from movierec.storage.atomic import replacing
-from movierec.storage.records import Record, StoredFormat
+from movierec.storage.records import StoredFormat
 
 ALIGNMENT = 64
 WORD = 8
@@ -30,7 +31,7 @@ LARGE = 16 << 20  # bytes; a smaller file is summed in a few milliseconds
 SETTLED = 2  # seconds; some file systems keep times no finer
 
 
-def save(path: Path, record: Record, form: StoredFormat[Record]) -> None:
+def save[Record: Struct](path: Path, record: Record, form: StoredFormat[Record]) -> None:
     checksum = xxh3_64()
     with replacing(path) as file:
 
@@ -49,7 +50,7 @@ def save(path: Path, record: Record, form: StoredFormat[Record]) -> None:
         file.write(checksum.digest())
 
 
-def load(path: Path, form: StoredFormat[Record]) -> Record:
+def load[Record: Struct](path: Path, form: StoredFormat[Record]) -> Record:
     """The record, with read-only arrays."""
     with records.reading(path, form), path.open("rb") as file:
         memory = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -77,7 +78,9 @@ def stamp(path: Path) -> str:
         return file.read().hex() or "empty"
 
 
-def cached(path: Path, key: str, record: type[Record], build: Callable[[], Record]) -> Record:
+def cached[Record: Struct](
+    path: Path, key: str, record: type[Record], build: Callable[[], Record]
+) -> Record:
     """What `build` returns, kept at `path` until `key` or movierec's code changes."""
     form = StoredFormat(f"cache of {key} by {_code_key()}", 1, record, "delete it")
     with suppress(MovierecError):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
-from typing import IO, Any, Generic, NamedTuple, NoReturn, TypeVar
+from typing import IO, Any, NamedTuple, NoReturn
 
 import msgspec
 import numpy as np
@@ -13,11 +13,10 @@ import numpy as np
 from movierec.arrays import Array
 from movierec.errors import MovierecError
 
-Record = TypeVar("Record", bound=msgspec.Struct)
 Fields = dict[str, Any]
 
 
-class StoredFormat(NamedTuple, Generic[Record]):
+class StoredFormat[Record: msgspec.Struct](NamedTuple):
     """A kind of stored file. `remedy` tells the user how to replace one that cannot be read."""
 
     name: str
@@ -33,7 +32,7 @@ class _BuiltinsUnpickler(pickle.Unpickler):
         raise pickle.UnpicklingError("it holds more than plain data")
 
 
-def dump(
+def dump[Record: msgspec.Struct](
     record: Record, form: StoredFormat[Record], encode: Callable[[Array], object]
 ) -> list[bytes]:
     """The record's pickle, in parts. `encode` stands a builtin in for each array."""
@@ -44,7 +43,9 @@ def dump(
     return parts
 
 
-def load(file: IO[bytes], form: StoredFormat[Record], decode: Callable[[Any], Array]) -> Record:
+def load[Record: msgspec.Struct](
+    file: IO[bytes], form: StoredFormat[Record], decode: Callable[[Any], Array]
+) -> Record:
     """The inverse of `dump`. It can neither import nor call anything that the file names."""
     stored = _BuiltinsUnpickler(file).load()
     if not isinstance(stored, dict) or stored.get("format") != form.name:
@@ -57,7 +58,7 @@ def load(file: IO[bytes], form: StoredFormat[Record], decode: Callable[[Any], Ar
     return convert(fields, form.record)
 
 
-def convert(fields: Fields, record: type[Record]) -> Record:
+def convert[Record: msgspec.Struct](fields: Fields, record: type[Record]) -> Record:
     """The record with these fields, which may hold arrays and other records."""
     return msgspec.convert(fields, record, dec_hook=lambda _, array: array)
 
@@ -82,7 +83,7 @@ class _NewerFormatError(Exception):
 
 
 @contextmanager
-def reading(path: Path, form: StoredFormat[Record]) -> Iterator[None]:
+def reading(path: Path, form: StoredFormat[Any]) -> Iterator[None]:
     """Turn every way in which a stored file can be wrong into one message with a next step."""
     try:
         yield

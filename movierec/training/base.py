@@ -1,7 +1,5 @@
 """Fitting every base model to one set of people."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from movierec.arrays import top_k
@@ -9,9 +7,9 @@ from movierec.catalog.films import Catalog
 from movierec.config import Config
 from movierec.datasets.dataset import Dataset, Ratings
 from movierec.datasets.tally import Progress
-from movierec.models.model import BaseModels, Tagging
+from movierec.models.model import BaseModels, Model, Origin
 from movierec.training.content import Content
-from movierec.training.ease import Ease
+from movierec.training.ease import fit_ease
 from movierec.training.embeddings import (
     RowMaker,
     core_preferences,
@@ -22,40 +20,25 @@ from movierec.training.embeddings import (
 )
 from movierec.training.item_stats import fit_item_stats
 from movierec.training.rbm_batches import RbmBatches, fit_rbm
-from movierec.training.splits import Split
 from movierec.training.tagging import build_tagging
 from movierec.training.transitions import fit_transitions
 
 # What keeps time and memory bounded, however large the data.
-CORE_FILMS, TRANSITIONS, RBM_ROWS = 12_000, 60, 48_000
+CORE_FILMS, TRANSITIONS, RBM_ROWS = 12_000, 60, 40_000
 EASE_SHARE, FEWEST_EASE_LINKS = 1 / 17, 200  # of the core, that each film keeps its weights for
-SAMPLED_RATINGS, SAMPLED_PEOPLE = 8_000_000, 25_000
-
-
-class Fitted(NamedTuple):
-    tagging: Tagging
-    base: BaseModels
-    penalty: float
+SAMPLED_RATINGS, SAMPLED_PEOPLE = 8_000_000, 16_000
 
 
 def fit_base_models(
-    dataset: Dataset,
-    catalog: Catalog,
-    config: Config,
-    penalty: float | list[Split],
-    rng: np.random.Generator,
-    progress: Progress,
-) -> Fitted:
-    """Given held-out people in place of EASE's penalty, choose the one that suits them."""
+    dataset: Dataset, catalog: Catalog, config: Config, rng: np.random.Generator, progress: Progress
+) -> Model:
+    """A model that has no rankers yet, and no range for its stars."""
     progress(0)
     ratings, listing = dataset.ratings, dataset.listing
     stats = fit_item_stats(listing.years, ratings, CORE_FILMS)
+    kept = max(int(EASE_SHARE * len(stats.core)), FEWEST_EASE_LINKS)
     # This holds a core × core matrix, so it comes while little else is in memory.
-    ease = Ease(ratings.stars, stats.core)
-    progress(0.15)
-    penalty = ease.best_penalty(penalty) if isinstance(penalty, list) else penalty
-    links = {"ease": ease.links(penalty, max(int(EASE_SHARE * len(stats.core)), FEWEST_EASE_LINKS))}
-    del ease
+    links = {"ease": fit_ease(ratings.stars, stats.core, kept)}
     progress(0.35)
 
     tagging, sample = build_tagging(dataset), _sample(ratings, rng)
@@ -76,7 +59,12 @@ def fit_base_models(
         rows, patterns, config.rbm, RBM_ROWS, rng, lambda done: progress(0.6 + 0.4 * done)
     )
     progress(1)
-    return Fitted(tagging, BaseModels(stats, links, knn, rbm, star_features, leanings), penalty)
+    base = BaseModels(stats, links, knn, rbm, star_features, leanings)
+    return Model(origin_of(dataset), listing, tagging, base, {}, (0, 0))
+
+
+def origin_of(dataset: Dataset) -> Origin:
+    return Origin(dataset.name, len(dataset.ratings.times), len(dataset.ratings), "")
 
 
 def _sample(ratings: Ratings, rng: np.random.Generator) -> Ratings:

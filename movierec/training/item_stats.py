@@ -17,7 +17,7 @@ HALF_LIFE, TIMELY_WEIGHT = 5 * 365 * 86_400, 5
 
 
 def fit_item_stats(years: Array, ratings: Ratings, most_films: int) -> ItemStats:
-    stars = ratings.stars
+    stars = ratings.stars.with_values(ratings.stars.values.astype(np.float32))
     counts = stars.counts()
     enough = max(FEWEST_RATINGS, SMALLEST_SHARE * len(stars.columns))
     often = max(int(np.sum(counts >= enough)), FEWEST_FILMS)
@@ -32,7 +32,7 @@ def fit_item_stats(years: Array, ratings: Ratings, most_films: int) -> ItemStats
         popularity=half_precision(popularity),
         popularity_since_release=half_precision(popularity - np.log(still_rating)),
         averages=averages,
-        timely_averages=half_precision(_timely_averages(ratings, float(averages.mean()))),
+        timely_averages=half_precision(_timely_averages(stars, ratings.times, averages.mean())),
         baselines=half_precision(_baselines(stars, counts)),
         variances=half_precision(BASELINE_VARIANCE * FILM_WEIGHT / (FILM_WEIGHT + counts)),
     )
@@ -65,10 +65,10 @@ def _baselines(stars: SparseRows, counts: Array) -> Array:
     return np.asarray(films)
 
 
-def _timely_averages(ratings: Ratings, prior: float) -> Array:
-    weights = np.exp2((ratings.times.max() - ratings.times).astype(np.float32) / -HALF_LIFE)
+def _timely_averages(stars: SparseRows, times: Array, prior: float) -> Array:
+    weights = np.exp2((times.max() - times).astype(np.float32) / -HALF_LIFE)
     weights /= weights.mean()
-    counts = ratings.stars.with_values(weights).total()
-    weights *= ratings.stars.values
-    sums = ratings.stars.with_values(weights).total()
+    counts = stars.with_values(weights).total()
+    weights *= stars.values
+    sums = stars.with_values(weights).total()
     return np.asarray((sums + TIMELY_WEIGHT * prior) / (counts + TIMELY_WEIGHT))

@@ -19,23 +19,23 @@ from movierec.datasets.dataset import Dataset, Ratings
 from movierec.datasets.tally import Report, quietly
 from movierec.errors import MovierecError
 from movierec.models.descriptors import describe
-from movierec.models.model import Model, Origin, Ranker, packaged
+from movierec.models.model import Model, packaged
 from movierec.models.placement import item_features
 from movierec.models.scorer import Scorer
 from movierec.profiles.history import History, histories_of
-from movierec.training.base import fit_base_models
+from movierec.training.base import fit_base_models, origin_of
 from movierec.training.candidates import Shortlists, returning_shortlists, shortlists, star_errors
 from movierec.training.ranker import fit_ranker
 from movierec.training.recipes import RECIPES
-from movierec.training.splits import Situation, Split, returning_splits, split, training_split
+from movierec.training.splits import Split, returning_splits, training_split
 
 FOLDS, FOLD_PEOPLE = 5, 2000
 # With fewer held out than this, the packaged rankers do better than any that the data can teach.
 ENOUGH_PEOPLE, ENOUGH_RETURNING = 1000, 100
-SPLITS_A_FOLD, SPLITS_A_PERSON, TUNING_SPLITS = 4000, 32, 500
+SPLITS_A_FOLD, SPLITS_A_PERSON, FEW_SPLITS = 6000, 32, 1000
 RANGE = 0.8
 # Below this share of the ratings, fitting again with the held-out people is not worth the wait.
-NEGLIGIBLE = 0.1
+NEGLIGIBLE = 0.03
 
 
 class Training:
@@ -70,64 +70,60 @@ class Training:
         folds = folds[: ceil(ENOUGH_PEOPLE / folds.shape[1]) if thorough else 1]
 
         self.examples: dict[str, Shortlists] = {}
-        model, errors = self._hold_out(dataset, folds, learned)
+        scorer, errors = self._hold_out(dataset, folds, learned)
         rankers = {}
         for done, (purpose, examples) in enumerate(self.examples.items()):
             report("Rankers", done / len(learned))
             rankers[purpose] = fit_ranker(RECIPES[purpose], examples, self._rng)
             report("Rankers", (done + 1) / len(learned))
         low, high = np.quantile(errors, [(1 - RANGE) / 2, (1 + RANGE) / 2]).tolist()
-        self.model = replace(model, rankers=rankers, star_range=(min(low, 0), max(high, 0)))
+        self.model = replace(scorer.model, rankers=rankers, star_range=(min(low, 0), max(high, 0)))
+        self._last_scorer = scorer
 
     def extended(self, dataset: Dataset) -> Model:
         """The model with its base models fitted to all of `dataset`, and the same rankers."""
-        model = replace(self.model, origin=_origin(dataset), listing=dataset.listing)
         if self.model.origin.ratings >= (1 - NEGLIGIBLE) * len(dataset.ratings.times):
-            return model
-        report = partial(self._report, "KNNs, EASE and RBM, with everyone")
-        tagging, base, _ = self._fit(dataset, penalty=self._penalty, progress=report)
-        return replace(model, tagging=tagging, base=base)
+            return replace(self.model, origin=origin_of(dataset), listing=dataset.listing)
+        progress = partial(self._report, "KNNs, EASE and RBM, with everyone")
+        model = self._fit(dataset, progress=progress)
+        return replace(model, rankers=self.model.rankers, star_range=self.model.star_range)
 
     def scorer(self, model: Model) -> Scorer:
         """For testing a model of this training."""
         rankers = packaged().rankers if self._borrow else {"returning": model.rankers["blend"]}
-        return self._scorer(model, rankers | model.rankers)
+        scorer = self._last_scorer if model is self.model else self._scorer(model)
+        return replace(scorer, model=model, rankers=rankers | model.rankers)
 
-    def _scorer(self, model: Model, rankers: dict[str, Ranker]) -> Scorer:
+    def _scorer(self, model: Model) -> Scorer:
         features = item_features(model, self._catalog, self.descriptors, tail=False)
-        return Scorer(model, self._catalog, self.descriptors, features, rankers)
+        return Scorer(model, self._catalog, self.descriptors, features, {})
 
     def _hold_out(
         self, dataset: Dataset, folds: Array, learned: Collection[str]
-    ) -> tuple[Model, Array]:
-        """Gather the examples. Gives the last fold's model, and everyone's errors in stars."""
+    ) -> tuple[Scorer, Array]:
+        """Gather the examples. Gives the last fold's scorer, and everyone's errors in stars."""
 
         def report(folds_done: int, share: float) -> None:
             step = "KNNs, EASE and RBM, with people held out"
             self._report(step, (folds_done + share) / len(folds))
 
         rng, ratings = self._rng, dataset.ratings
-        tried = histories_of(ratings, np.resize(folds[0], TUNING_SPLITS))
-        tuning: float | list[Split] = [split(one, Situation.UNDATED, rng) for one in tried]
         repeats = min(ceil(SPLITS_A_FOLD / folds.shape[1]), SPLITS_A_PERSON)
         parts: dict[str, list[Shortlists]] = defaultdict(list)
         errors = []
         for number, fold in enumerate(folds):
             others = dataset.of(np.setdiff1d(np.arange(len(ratings)), fold))
-            progress = partial(report, number)
-            tagging, base, self._penalty = self._fit(others, penalty=tuning, progress=progress)
-            model = Model(_origin(others), others.listing, tagging, base, {}, (0, 0))
-            tuning, people = self._penalty, histories_of(ratings, fold)
+            model = self._fit(others, progress=partial(report, number))
             del others
-            scorer = self._scorer(model, {})
+            scorer, people = self._scorer(model), histories_of(ratings, fold)
             splits = [training_split(history, rng) for history in people * repeats]
-            errors.append(star_errors(scorer, splits[: 2 * TUNING_SPLITS], rng))
+            errors.append(star_errors(scorer, splits[:FEW_SPLITS], rng))
             for purpose in sorted(learned):
                 parts[purpose] += _examples(purpose, scorer, people, splits, rng)
         for purpose in list(parts):
             columns = zip(*parts.pop(purpose), strict=True)
             self.examples[purpose] = Shortlists(*map(np.concatenate, columns))
-        return model, np.concatenate(errors)
+        return scorer, np.concatenate(errors)
 
 
 def _examples(
@@ -140,7 +136,7 @@ def _examples(
     if purpose == "returning":
         return returning_shortlists(scorer, RECIPES[purpose], people, rng)
     # Five weights need few examples.
-    some = splits if RECIPES[purpose].hidden_units else splits[: 2 * TUNING_SPLITS]
+    some = splits if RECIPES[purpose].hidden_units else splits[:FEW_SPLITS]
     return shortlists(scorer, RECIPES[purpose], some, rng)
 
 
@@ -156,7 +152,3 @@ def _folds(ratings: Ratings, rng: np.random.Generator) -> Array:
 def _returning_people(dataset: Dataset, folds: Array) -> int:
     people = histories_of(dataset.ratings, folds[: ceil(ENOUGH_PEOPLE / folds.shape[1])].ravel())
     return sum(any(returning_splits(history, dataset.listing.years, 3)) for history in people)
-
-
-def _origin(dataset: Dataset) -> Origin:
-    return Origin(dataset.name, len(dataset.ratings.times), len(dataset.ratings), "")

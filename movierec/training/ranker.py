@@ -12,10 +12,10 @@ from movierec.training.candidates import Shortlists
 from movierec.training.recipes import Recipe
 from movierec.training.tensors import adam, compiled, on_processor, tf
 
-STEPS, PASSES, BATCH, RATE = 2000, 12, 56, 0.01
+FEWEST_STEPS, STEPS, PASSES, BATCH, RATE = 200, 1000, 10, 112, 0.014
 # A film known to be disliked competes with the liked ones as this many films would.
 DISLIKE_WEIGHT = 8
-LIKES_COUNTED = 10
+LIKES_COUNTED = 40
 TRAINED = ("direct_weights", "hidden_weights", "hidden_bias", "output_weights")
 
 
@@ -49,7 +49,7 @@ def _fitted(start: Ranker, recipe: Recipe, lists: Shortlists, rng: np.random.Gen
     handicaps = np.where(lists.allowed, handicaps, -30).astype(np.float32)
 
     useful = np.flatnonzero(likes)
-    steps = min(STEPS, PASSES * len(useful) // BATCH)
+    steps = min(STEPS, max(PASSES * len(useful) // BATCH, FEWEST_STEPS)) if len(useful) else 0
     optimizer = adam(weights, RATE, recipe.weight_decay, steps)
 
     def step(table: Any, wanted: Any, handicaps: Any) -> None:

@@ -12,9 +12,9 @@ from movierec.models.rbm import Rbm
 from movierec.training.tensors import adam, compiled, tf
 
 # The neighbours' row is much longer than the person's own, so its weights take smaller steps.
-PEER_STEP = 0.06
+PEER_STEP = 0.03
 CONTRASTIVE_STEP = 0.1
-DROPOUT = 0.3
+DROPOUT = 0.2
 SMALLEST_PROBABILITY = 1e-3
 
 

@@ -64,7 +64,7 @@ def fit_rbm(
     epochs = np.array([settings.epochs, settings.fine_tune_epochs])
     rows = epochs * min(people, most_rows / max(epochs.sum(), 1))
     # Where rows are hardly repeated, larger batches learn as much in less time.
-    size = min(settings.batch_size * (2 if people > most_rows / 2 else 1), people)
+    size = min(settings.batch_size * (4 if people > most_rows / 2 else 1), people)
     steps = np.ceil(rows / size).astype(int).tolist()
     counted = np.clip(people, REFERENCE_PEOPLE, AMPLE_PEOPLE)
     decay = settings.weight_decay * REFERENCE_PEOPLE / counted

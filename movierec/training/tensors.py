@@ -4,11 +4,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 from unittest.mock import patch
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 
 def _start() -> Any:
@@ -31,7 +28,9 @@ def _start() -> Any:
 tf = _start()
 
 
-def on_processor(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def on_processor[**Arguments, Result](
+    function: Callable[Arguments, Result],
+) -> Callable[Arguments, Result]:
     """Whatever GPUs the calling program has are left alone."""
 
     @wraps(function)

@@ -32,7 +32,7 @@ def fit_transitions(ratings: Ratings, core: Array, k: int, rng: np.random.Genera
         appealing.reshape(-1, len(gaps))[:] *= nearness
         starts = len(gaps) * rated.indptr
         pairs = sparse.csr_array((appealing, near, starts), (rated.shape[0], len(core))).toarray()
-        return np.divide(pairs, counts[block, None] ** SOURCE_POWER * counts**TARGET_POWER)
+        return np.asarray(pairs / (counts[block, None] ** SOURCE_POWER * counts**TARGET_POWER))
 
     return stored(strongest_links(weights, core, core, k, ratings.stars.width, FILMS_AT_ONCE))
 

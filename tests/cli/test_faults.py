@@ -131,6 +131,12 @@ def test_an_unreadable_file_is_named(movierec, name):
     assert "Permission denied" in message
 
 
+@pytest.mark.parametrize("name", ["models", "config", "stoplist"])
+def test_a_folder_that_cannot_be_entered_is_not_taken_for_empty(movierec, name):
+    movierec.write(f"{name}/notes.txt", "").parent.chmod(0)
+    assert "Permission denied" in movierec.error("recommend", "--like", "id:1", **unprivileged())
+
+
 @pytest.mark.parametrize(
     "ask",
     [
