@@ -23,7 +23,7 @@ PLACED_TRUST = 0.65  # in an embedding that comes from a film's facts
 FAME, FAMOUS_SPAN = 0.05, 7
 YEARS_APART = 8  # at which nearness has fallen to 1/e
 ENOUGH_RATINGS, SAME_AUDIENCE = 10, 0.35
-LINKED = 0.005  # a weight of EASE that only a shared audience gives
+LINKED = 0.003  # a weight of EASE that only a shared audience gives
 
 
 def likeness(scorer: Scorer, films: Array, others: Array) -> Array:

@@ -15,7 +15,6 @@ from movierec.training.tensors import adam, compiled, on_processor, tf
 FEWEST_STEPS, STEPS, PASSES, BATCH, RATE = 200, 1000, 10, 112, 0.014
 # A film known to be disliked competes with the liked ones as this many films would.
 DISLIKE_WEIGHT = 8
-LIKES_COUNTED = 40
 TRAINED = ("direct_weights", "hidden_weights", "hidden_bias", "output_weights")
 
 
@@ -44,7 +43,7 @@ def _fitted(start: Ranker, recipe: Recipe, lists: Shortlists, rng: np.random.Gen
 
     liked = lists.allowed & (lists.stars >= LIKE)
     likes = liked.sum(axis=1, keepdims=True)
-    wanted = (liked * likes.clip(max=LIKES_COUNTED) / likes.clip(min=1)).astype(np.float32)
+    wanted = (liked * likes.clip(max=recipe.likes_counted) / likes.clip(min=1)).astype(np.float32)
     handicaps = np.log(DISLIKE_WEIGHT) * ((lists.stars > 0) & (lists.stars <= DISLIKE))
     handicaps = np.where(lists.allowed, handicaps, -30).astype(np.float32)
 

@@ -9,6 +9,7 @@ class Recipe(NamedTuple):
     hidden_units: int
     weight_decay: float
     members: int = 1  # networks that are fitted apart, and averaged
+    likes_counted: int = 10  # in one example; more gives a greater say to newcomers, who hide most
 
 
 # The published method: the reconstruction and its four adjustments.
@@ -41,6 +42,7 @@ BLEND = Recipe(
     hidden_units=64,
     weight_decay=0.15,
     members=2,
+    likes_counted=40,
 )
 
 # Only people who come back can teach it, and they are few, so it is small and held tight.
