@@ -9,6 +9,7 @@ from xxhash import xxh3_64_intdigest
 
 Array = np.ndarray[Any, np.dtype[Any]]
 BUNDLE = 8
+UNIT_STEP = 1 / 127  # fits numbers from -1 to 1 into a byte
 WIDENED_ROWS = 2048  # turned into floats at a time, which then stay in the processor's cache
 
 
@@ -185,7 +186,7 @@ class Vectors(Struct, frozen=True):
     step: float
 
     @classmethod
-    def of(cls, rows: Array, step: float = 1 / 127) -> Self:
+    def of(cls, rows: Array, step: float = UNIT_STEP) -> Self:
         return cls(np.rint(rows / step).clip(-127, 127).astype(np.int8), step)
 
     @classmethod

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -15,8 +16,9 @@ from movierec import Recommender
 
 ROOT = Path(__file__).resolve().parent.parent
 EXPORT = "tests/data/exports/letterboxd.zip"
-COMMAND = f"movierec recommend --ratings {EXPORT} --years 2019- --top 7"
-COLUMNS = 110
+ASKED = '--like "Get Out" --like "Lady Bird" --years 2021- --top 7'
+COMMAND = f"movierec recommend --ratings {EXPORT} {ASKED}"
+COLUMNS = 125
 
 
 def run() -> str:
@@ -32,7 +34,7 @@ def run() -> str:
             "PYTHONIOENCODING": "utf-8",
         }
         shown = subprocess.check_output(
-            [sys.executable, "-u", "-m", *COMMAND.split()],
+            [sys.executable, "-u", "-m", *shlex.split(COMMAND)],
             cwd=ROOT,
             env=os.environ | settings,
             stderr=subprocess.STDOUT,

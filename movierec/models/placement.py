@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from movierec.arrays import Array, Vectors, blocks, unit_rows
+from movierec.arrays import UNIT_STEP, Array, Vectors, blocks, unit_rows
 from movierec.catalog.films import Catalog
 from movierec.models.descriptors import (
     FILMS_AT_ONCE,
@@ -56,7 +56,9 @@ def item_features(
         expected, reach = _expected(facts, taught, popularity)
         popularity = np.where(covered, popularity, expected)
 
-    embedded, starred, baselines = [], [], []
+    embedded = Vectors(np.empty((size, embeddings.shape[1]), np.int8), UNIT_STEP)
+    starred = Vectors(np.empty((size, base.star_features.shape[1]), np.int8), STAR_STEP)
+    baselines = np.empty(size, np.float32)
     for block in blocks(size, FILMS_AT_ONCE):
         films = np.arange(block.start, block.stop)
         rows = own.take(films, axis=0, mode="clip")
@@ -64,9 +66,9 @@ def item_features(
             rows += (1 - trust[block, None]) * (regression.predict(films) - rows)
         else:
             rows[:, -1] *= trust[block]
-        embedded.append(Vectors.of(unit_rows(rows[:, : embeddings.shape[1]])))
-        starred.append(Vectors.of(rows[:, embeddings.shape[1] : -1], STAR_STEP))
-        baselines.append(typical + rows[:, -1])
+        embedded.steps[block] = Vectors.of(unit_rows(rows[:, : embeddings.shape[1]])).steps
+        starred.steps[block] = Vectors.of(rows[:, embeddings.shape[1] : -1], STAR_STEP).steps
+        baselines[block] = typical + rows[:, -1]
 
     known = np.arange(catalog.known)
     watched = np.exp(popularity[known] - popularity.max())
@@ -81,10 +83,10 @@ def item_features(
         trust=trust,
         popularity=popularity,
         reach=reach,
-        baselines=np.concatenate(baselines),
+        baselines=baselines,
         variances=np.where(by_facts, PLACED_VARIANCE * (1 - trust), variances),
-        embeddings=Vectors.joined(embedded),
-        star_features=Vectors.joined(starred),
+        embeddings=embedded,
+        star_features=starred,
         leanings=Vectors.of(np.pad(leanings, ((0, 1), (0, 0)))),
         genome=Vectors.of(genome_vectors(model.tagging.genome, catalog.covered + 1)),
         tags=model.tagging.tags.rows.padded(size),

@@ -166,9 +166,8 @@ class Reasons:
         if tie == "genres":
             names = [self._genres(genres[film] & genres[source])]
         elif tie in ROLES:
-            names = shared_names(self._scorer, tie, film, self._scorer.terms(tie).row(source)[0])[
-                :2
-            ]
+            theirs, _ = self._scorer.terms(tie).row(source)
+            names = shared_names(self._scorer, tie, film, theirs)[:2]
         return f" ({TIES[tie].format(' and '.join(names))})"
 
     def _makers(self, film: int, known: dict[str, set[int]]) -> str:

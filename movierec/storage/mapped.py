@@ -89,6 +89,7 @@ def cached[Record: Struct](
     # A cache only saves time, so a full disk or a read-only home is no reason to stop.
     with suppress(MovierecError):
         save(path, built, form)
+        return load(path, form)  # which holds in memory only what is then read
     return built
 
 
