@@ -17,6 +17,7 @@ NUMBERS = {
     **dict.fromkeys(("user", "seed"), (int, 0)),
     **dict.fromkeys(("max_runtime", "max_ratings", "people"), (int, 1)),
 }
+FLAGS = ("any_genre", "discover", "films_only", "no_cast", "save")
 # How the variables begin that scikit-learn, threadpoolctl and TensorFlow set when imported.
 LEFT_BEHIND = ("KMP_", "TF_", "TF2_", "TPU_", "ENABLE_RUNTIME_UPTIME_")
 
@@ -53,6 +54,8 @@ def path_of(keyword: str, place: object) -> Path | None:
 
 
 def _checked(keyword: str, value: Any) -> Any:
+    if keyword in FLAGS and value not in (True, False):
+        raise UsageError(f'`{keyword}=` takes True or False, not "{value}".')
     if keyword not in NUMBERS:
         return value
     kind, least = NUMBERS[keyword]

@@ -44,7 +44,7 @@ from movierec.ranking.stoplist import read_stoplist
 from movierec.storage.paths import exists
 from movierec.workspace import Workspace
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # and quoted below, so that `inspect.signature` works without them
     from movierec.evaluation.metrics import Result
     from movierec.evaluation.stats import Summary
 
@@ -226,12 +226,12 @@ class Recommender:
         return answers.explanation(self.workspace, history, film, self.filters(), inputs.notes)
 
     @public
-    def check(self, ratings: Sources, *, scale: float | None = None) -> Rows[CheckedRow]:
+    def check(self, ratings: Sources = None, *, scale: float | None = None) -> Rows[CheckedRow]:
         """How each row of an export was read and matched."""
         return checking.check(self.inputs(), exports_of(ratings), scale)
 
     @public
-    def stats(self, ratings: Who = None, *, scale: float | None = None) -> Summary:
+    def stats(self, ratings: Who = None, *, scale: float | None = None) -> "Summary":  # noqa: UP037
         """Figures on the data set or, with `ratings`, on one person's taste."""
         from movierec.evaluation.stats import Summary, describe_data, describe_taste
 
@@ -264,7 +264,7 @@ class Recommender:
         max_ratings: int | None = None,
         seed: int = 0,
         progress: Report = quietly,
-    ) -> Rows[Result]:
+    ) -> "Rows[Result]":  # noqa: UP037
         """The methods compared on one person's history, or else on held-out people."""
         from movierec.api import fitting
 

@@ -13,6 +13,7 @@ from movierec.datasets.tally import Report, Tally
 from movierec.datasets.tsv import Block, read_tsv
 from movierec.errors import MovierecError
 from movierec.storage import mapped
+from movierec.storage.paths import is_file
 
 BASICS, RATINGS, CREW = "title.basics", "title.ratings", "title.crew"
 PRINCIPALS, NAMES = "title.principals", "name.basics"
@@ -57,7 +58,7 @@ def folder_fingerprint(folder: Path) -> str:
 
 def _paths(folder: Path) -> dict[str, Path]:
     paths = ((name, folder / f"{name}.tsv{packed}") for name in COLUMNS for packed in (".gz", ""))
-    return {name: path for name, path in paths if path.is_file()}
+    return {name: path for name, path in paths if is_file(path)}
 
 
 class _Files:

@@ -12,7 +12,7 @@ from typing import IO
 from msgspec import Struct
 
 from movierec.errors import MovierecError
-from movierec.storage.paths import exists
+from movierec.storage.paths import exists, is_file
 
 RATINGS, MOVIES = "ratings.csv", "movies.csv"
 # What ml-100k, ml-1m, ml-10m and Kaggle's copy of ml-20m call today's files.
@@ -119,7 +119,7 @@ def _by_name(sources: Iterable[Source]) -> dict[str, Source]:
 
 
 def _files_in(folder: Path) -> dict[str, Source]:
-    return _by_name(Source(path) for path in folder.iterdir() if path.is_file())
+    return _by_name(Source(path) for path in folder.iterdir() if is_file(path))
 
 
 def _place_within(folder: Path) -> Path:

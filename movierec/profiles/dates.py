@@ -34,9 +34,9 @@ def as_seconds(numbers: Array) -> Array:
 
 def read_dates(column: list[str], timestamps: bool = False) -> Array:
     """0 where a cell holds no date."""
-    distinct = set(column)
-    day_first = bool(is_day_first(distinct))
-    seconds = {cell: _seconds(cell.strip()[:60], day_first, timestamps) for cell in distinct}
+    texts = {cell: cell.strip().strip("~")[:60] for cell in set(column)}  # a row may be struck out
+    day_first = bool(is_day_first({*texts.values()}))
+    seconds = {cell: _seconds(text, day_first, timestamps) for cell, text in texts.items()}
     return as_seconds(np.array([seconds[cell] for cell in column], float))
 
 

@@ -57,7 +57,8 @@ def export_files(folder: Path) -> list[Path]:
 
     found: list[Path] = []
     # `rglob` would pass over an unreadable folder, and the ratings in it.
-    tree = os.walk(folder, onerror=refuse, followlinks=True) if folder.is_dir() else ()
+    is_folder = exists(folder) and folder.is_dir()
+    tree = os.walk(folder, onerror=refuse, followlinks=True) if is_folder else ()
     entered: set[Path] = set()  # a link may lead back to a folder that was already read
     for parent, folders, names in tree:
         fresh = (real := Path(parent).resolve()) not in entered

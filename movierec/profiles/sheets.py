@@ -139,6 +139,6 @@ def _workbook(file: File) -> Iterator[Sheet]:
 def _shown(cell: Any) -> str:
     if isinstance(cell.value, int | float) and "%" in cell.number_format:
         return f"{cell.value:.2%}"
-    if isinstance(cell.value, str) and cell.font.strike:
+    if isinstance(cell.value, str | int) and cell.font.strike:
         return f"~~{cell.value}~~"  # as Markdown has it
     return "" if cell.value is None else str(cell.value)

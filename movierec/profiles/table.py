@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import count, pairwise
+from itertools import count
 from operator import itemgetter
 
 import numpy as np
@@ -35,6 +35,7 @@ TITLE_GOES_ON = re.compile(r"[^\W\d]|^000")
 MARKED_HEADING = re.compile(r"(#+) .*|.*:")
 # A bullet or a year makes a film of Unseen (2023), and Someone to Watch Over Me is one anyway.
 LISTED_FILM = re.compile(r"(?P<bullet>\d+[.)] |[-*+•] \S)|.*\(\d{4}\)|(?i:abandoned|dropped)$")
+AMONG_THE_SEEN = re.compile(r"^\W*\d{4}\W*$|favou?rite|\b(best|loved|liked)\b", re.IGNORECASE)
 ABOUT_FILMS = re.compile(r"film|movie|list|\(\d{1,3}\)", re.IGNORECASE)
 BULLET = re.compile(r"(?:(?:\d{1,4}[.)]|[-*+•]) )?(?:(\[[ xX]?\]|[✓✔✅☑☒☐⬜□❌]\ufe0f?) ?)?")
 # A bare number needs a dash before it, or "Apollo 13" would be rated 13.
@@ -112,8 +113,7 @@ def find_table(sheet: Sheet) -> Table:
 
     body, sections, left_out = [], [], []
     rows, start = rows if header else _stacked(rows), start or 0
-    after_gaps = {"".join(row).strip() for gap, row in pairwise(sheet.rows) if not any(gap)}
-    for at, (row, section) in enumerate(_in_sections(rows, start, after_gaps)):
+    for at, (row, section) in enumerate(_in_sections(rows, start, _set_off(sheet.rows))):
         if section is None or at < start:
             left_out.append(row)
         elif row[:MOST_COLUMNS] != header:
@@ -146,8 +146,18 @@ def _stacked(rows: list[Row]) -> list[Row]:
     return [[row[at]] for at in headings for row in rows if at < len(row) and row[at].strip()]
 
 
+def _set_off(rows: list[Row]) -> set[str]:
+    """The lines that follow a gap, are underlined or are bold."""
+    lines = ["".join(row).strip() for row in rows]
+    return {
+        line
+        for above, line, below in zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+        if not above or line.startswith("**") or (below and not below.strip(FILLER))
+    }
+
+
 def _in_sections(
-    rows: list[Row], start: int, after_gaps: set[str]
+    rows: list[Row], start: int, set_off: set[str]
 ) -> Iterator[tuple[Row, str | None]]:
     """Each row, with the status that a heading above gives, or else that heading's own words.
 
@@ -161,14 +171,15 @@ def _in_sections(
         text = "".join(row).strip()
         marked, listed = MARKED_HEADING.fullmatch(text), LISTED_FILM.match(text)
         level = len(marked[1]) if marked and marked[1] else MOST_COLUMNS
-        # Below some films that were seen, a bare line that opens a run of films is a heading too.
+        # Below some films that were seen, a line that is set off above bullets is a heading too.
         among_seen = section == Status.SEEN.name and opened + 1 < at < len(rows) - 1
         below = among_seen and not listed and LISTED_FILM.match("".join(rows[at + 1]).strip())
-        heading = marked or (below and (below["bullet"] or text in after_gaps))
+        heading = marked or (below and below["bullet"] and text in set_off)
         said = 0
         if heading or at < start or not listed:
             said = cells.phrase(text, bool(heading or at < start or ABOUT_FILMS.search(text)))
-        if said or (heading and level <= depth):
+        still_seen = section == Status.SEEN.name and AMONG_THE_SEEN.search(text)
+        if said or (heading and level <= depth and not still_seen):
             section = Status(said).name if said else text.strip("#*_: ")
             depth, opened = level, at
         yield row, None if said or heading else section

@@ -19,3 +19,7 @@ def exists(path: Path) -> bool:
     except FileNotFoundError, NotADirectoryError:
         return False
     return True
+
+
+def is_file(path: Path) -> bool:
+    return exists(path) and path.is_file()

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from inspect import signature
 
 import numpy as np
 import pandas as pd
@@ -119,6 +120,13 @@ def test_a_bad_keyword_is_named(recommender, options):
 def test_a_bad_number_is_refused_before_any_fitting(recommender, keyword):
     with pytest.raises(UsageError, match=f"`{keyword}=` takes a whole number"):
         recommender.evaluate(**{keyword: -1})
+
+
+def test_a_flag_is_true_or_false_and_every_method_has_a_signature(recommender):
+    with pytest.raises(UsageError, match="`discover=` takes True or False"):
+        recommender.recommend(MINE, discover="no")
+    for method in (Recommender.stats, Recommender.evaluate, Recommender.check):
+        assert "ratings" in signature(method).parameters
 
 
 def test_a_keyword_may_come_in_any_type_that_spells_it(recommender):

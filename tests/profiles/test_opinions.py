@@ -60,7 +60,7 @@ def test_a_film_still_to_see_is_not_seen(exports, content):
         ("# Watched\n- Heat\n# Coming up\n- Alien", '"Coming up"'),
         ("**Watched**\n* Heat\n\n**On the list**\n* Alien", '"On the list"'),
         ("Watched\n=======\n1. Heat\nSoon\n====\n1. Alien", '"Soon"'),
-        ("Watched\nHeat (1995)\n\nComing up\nAlien (1979)", '"Coming up"'),
+        ("Watched\n- Heat (1995)\n\nComing up\n- Alien (1979)", '"Coming up"'),
         ("# Films\n- Alien\n## Watched\n### 2024\n- Heat", "no heading"),
     ],
 )
@@ -68,6 +68,19 @@ def test_another_heading_beside_watched_is_still_to_see_and_named(exports, conte
     path = exports.write(content, "films.md")
     assert exports.said(path) == {6: "seen", 1214: "watchlist"}
     assert f"under {named} as still to see" in exports.read(path).remarks.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Seen\nHeat (1995)\n\nFargo\nAlien (1979)",
+        "Seen\n- Heat\nFargo\n- Alien",
+        "Watched\n- Heat\n- Fargo\n\n2024\n- Alien",
+        "Seen:\nHeat\nFargo\nFavourites:\nAlien",
+    ],
+)
+def test_a_bare_title_a_year_or_favourites_leave_the_films_below_seen(exports, content):
+    assert exports.typed(content) == {6: "seen", 608: "seen", 1214: "seen"}
 
 
 def test_a_heading_over_rated_films_and_a_film_without_a_year_are_seen(exports):
@@ -82,6 +95,17 @@ def test_a_title_struck_through_in_a_workbook_is_seen(exports):
     book.active["A2"].font = Font(strike=True)
     book.save(path := exports.folder / "mine.xlsx")
     assert exports.said(path) == {6: "seen", 1214: "watchlist"}
+
+
+def test_a_struck_row_keeps_a_title_that_is_a_number_and_its_date(exports):
+    book = Workbook()
+    for row in (["Title", "Date watched"], [300, "2024-01-03"], ["Alien", ""]):
+        book.active.append(row)
+    for cell in book.active[2]:
+        cell.font = Font(strike=True)
+    book.save(path := exports.folder / "mine.xlsx")
+    assert sorted(exports.said(path).values()) == ["seen", "watchlist"]
+    assert not [note for note in exports.read(path).remarks.warnings if "date" in note]
 
 
 def test_a_title_is_no_heading(exports):
