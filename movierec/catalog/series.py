@@ -23,7 +23,11 @@ WELL_CREDITED, CHEAP_RATIO = 4, 40
 # People and uncommon title words that two films must share. People alone would make Casino a
 # sequel to Goodfellas.
 IN_COMMON, UNCOMMON_SHARE = 4, 1 / 300
+# Until then studios kept a director with one company, as with Late Spring and Late Autumn.
+STUDIO_ERA_END = 1975
+SHORT_MINUTES = 45
 
+WORD = re.compile(r"\b[^\W\d]{3,}\b")
 SUBTITLE = re.compile(r": | [-–] ")
 NUMBERED = re.compile(r"(\D.+?[^\d ]|\d+(?= )) ?([1-9]|1\d)")
 CONTINUED = re.compile(
@@ -52,7 +56,8 @@ def find_series(catalog: Catalog) -> Series:
     """Among the films that lists draw on."""
     finder, films = _Finder(catalog), np.arange(catalog.known)
     films = films[(catalog.years[films] > 0) & (catalog.originals[films] == films)]
-    films = films[catalog.kinds[films] == Kind.FILM]
+    is_short = (catalog.runtimes[films] > 0) & (catalog.runtimes[films] <= SHORT_MINUTES)
+    films = films[(catalog.kinds[films] == Kind.FILM) & ~is_short]
     # IMDb numbers the films of one year roughly in the order in which they were begun.
     films = films[np.lexsort((catalog.imdb_ids[films], catalog.years[films]))]
     for film in films.tolist():
@@ -65,7 +70,11 @@ def find_series(catalog: Catalog) -> Series:
     for film in films.tolist():
         if finder.firsts[film] >= 0:
             members[finder.first(film)].append(film)
-    for number, its_films in enumerate(members.values()):
+    for number, its_films in enumerate(map(np.array, members.values())):
+        # Nobody is sent to a fan's remake or a cheap spin-off before the next real film.
+        votes = catalog.votes[its_films].astype(np.int64)
+        to_come = np.maximum.accumulate(votes[::-1])[::-1]
+        its_films = its_films[(CHEAP_RATIO * votes >= to_come) | (votes == 0)]
         numbers[its_films], places[its_films] = number, range(len(its_films))
     return Series(numbers[catalog.originals], places[catalog.originals])
 
@@ -78,14 +87,15 @@ def _reunions(catalog: Catalog, films: list[int]) -> list[tuple[tuple[int, int],
     having = defaultdict(list)
     for film in films:
         if cast := set(catalog.actors.rows.row(film)[0].tolist()):
-            for word in dict.fromkeys(bare_words(catalog.titles[film]).split()):
+            for word in dict.fromkeys(WORD.findall(bare_words(catalog.titles[film]))):
                 having[word].append((film, cast))
     words = Counter(
         (film, old)
         for word, some in having.items()
-        if len(some) <= UNCOMMON_SHARE * len(films) and not word.isdigit()
+        if len(some) <= UNCOMMON_SHARE * len(films)
         for (old, old_cast), (film, cast) in combinations(some, 2)
         if not cast.isdisjoint(old_cast) and catalog.titles[film] != catalog.titles[old]
+        if catalog.years[old] >= STUDIO_ERA_END
     )
     return sorted(words.items(), key=lambda pair: catalog.years[pair[0][1]])
 

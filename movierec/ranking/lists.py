@@ -68,9 +68,10 @@ class Lists:
         self.scorer, self.catalog, self.histories = scorer, scorer.catalog, histories
         self.pool, self.allowed, self.ordering = pool, allowed, ordering
         self._base = BaseScores(scorer, UserBatch.of(histories), ordering.year or date.today().year)
+        self._steering = np.concatenate([history.steering for history in histories])
         self._series = None
         if ordering.method is Method.BLEND and ordering.series_order:
-            self._series = SeriesOrder(scorer.descriptors.series, pool)
+            self._series = SeriesOrder(scorer.descriptors.series, pool, self._steering)
         self._scores = self._scored(allowed)
         self._preferred = allowed  # the films that come before all others
         if ordering.discover:
@@ -110,8 +111,9 @@ class Lists:
 
     def reasons(self, shown: Sequence[Array]) -> list[list[Reason]]:
         """A reason for each film shown to each of the first people."""
-        steering = np.concatenate([history.steering for history in self.histories])
-        return Reasons(self._base, self.ordering.method, steering, self.ordering.genres).of(shown)
+        return Reasons(self._base, self.ordering.method, self._steering, self.ordering.genres).of(
+            shown
+        )
 
     def influences(self, person: int, film: int, sign: int) -> list[Contribution]:
         """The ratings that moved the predicted stars their own way: high ones up, or low ones down.

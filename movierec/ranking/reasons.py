@@ -23,7 +23,8 @@ from movierec.ranking.likeness import (
 )
 
 RELATED, VERY_CLOSE = 0.55, 0.85  # the likeness that a film needs to be named first, and second
-# What two films may share, the most telling first. A film that shares none of it is never named.
+# What two films may share, the most telling first. Only a film in whose vein
+# the pick was sought is named without any of it.
 TIES = {
     "series": "same series",
     "directors": "also by {}",
@@ -36,8 +37,8 @@ ROLES = {"directors": "by", "actors": "with", "writers": "written by"}
 SAME_DIRECTOR = 0.2  # which a film lover accepts as a reason between films of any kind
 WITHOUT_CREDITS = 0.19  # how much less likeness any two films have, where their makers are unknown
 CONTEMPORARY = 0.1  # where no ratings show a pick's audience, its time is the best sign of it
-ASKED_FOR = 0.25  # for a film whose vein the list follows, which raises any pick by its likeness
-KINDRED = 0.6  # the cosine of genres that ties two films
+ASKED_FOR = 0.25  # for a film whose vein the list follows, and half of it where they share nothing
+KINDRED, ONE_KIND = 0.6, 0.9  # the cosine of genres that ties two films, and if they share only one
 TELLING_GENRE, RARE_GENRE = 1.2, 1.75  # the weights of one that a quarter have, and a twentieth
 FAVOURITE_RATIO = 1.25
 FOND = 3.5  # stars, which are praise from someone who usually gives fewer
@@ -141,20 +142,23 @@ class Reasons:
         related += CONTEMPORARY * unrated * same_era(scorer, picks, sources)
         related *= raises & (ties < len(TIES))
         asked = np.isin(sources, self._steering) & (self._method is Method.BLEND)
-        related = np.where(asked, alike + ASKED_FOR, related)
+        related = np.where(asked, alike + ASKED_FOR / (1 + (ties == len(TIES))), related)
         return related * (related + SAME_DIRECTOR * shared["directors"] >= RELATED), ties
 
     def _kindred(self, picks: Array, sources: Array) -> Array:
         """Whether their genres are much the same, and more than one broad genre."""
         weights, genres = self._genre_weights, self._scorer.catalog.genres
-        telling = (weights >= TELLING_GENRE).astype(np.float32) + (weights >= RARE_GENRE)
-        enough = genres[picks] * telling @ genres[sources].T >= 2
-        return np.asarray(enough & (same_genres(self._scorer, picks, sources, weights) >= KINDRED))
+        cosines = same_genres(self._scorer, picks, sources, weights)
+        telling, rare = (
+            genres[picks] * (weights >= least).astype(np.float32) @ genres[sources].T
+            for least in (TELLING_GENRE, RARE_GENRE)
+        )
+        return np.asarray((telling > 1) & (cosines >= KINDRED) | (rare > 0) & (cosines >= ONE_KIND))
 
     def _named(self, film: int, sources: dict[int, str]) -> str:
         catalog = self._scorer.catalog
         titles = [catalog.titles[source] for source in sources]
-        if catalog.titles[film] in titles:  # a remake
+        if len({catalog.titles[film], *titles}) <= len(titles):  # a remake
             titles = [*map(catalog.label, sources)]
         asides = [self._aside(film, source, tie) if tie else "" for source, tie in sources.items()]
         if len(set(asides)) == 1:
@@ -185,7 +189,7 @@ class Reasons:
         """The two most telling of those in a mask."""
         weights, names = self._genre_weights * chosen, self._scorer.catalog.genre_names
         telling = [genre for genre in top_k(weights, 2) if weights[genre] >= TELLING_GENRE]
-        return " and ".join(names[genre].lower() for genre in telling)
+        return " and ".join(names[genre].lower().replace("children", "family") for genre in telling)
 
 
 def _well_liked(batch: UserBatch) -> UserBatch:
@@ -209,7 +213,7 @@ def _reputation(scorer: Scorer, film: int) -> str:
     acclaimed = bool(voted and facts.ratings[film] >= CONVINCING_RATING)
     rated = f"rated {catalog.imdb_ratings[film]:.1f} on IMDb"
     if voted and facts.relative_votes[film] >= 0 and catalog.years[film]:
-        return f"one of the biggest films of {catalog.years[film]}" + f", {rated}" * acclaimed
+        return f"one of the best-known films of {catalog.years[film]}" + f", {rated}" * acclaimed
     if acclaimed:
         return f"{rated} by {catalog.votes[film]:,} people"
     if film < catalog.covered and likes[film] >= CONVINCING_LIKES:

@@ -8,6 +8,7 @@ import numpy as np
 
 from movierec.arrays import Array
 from movierec.catalog.series import Series
+from movierec.profiles.history import NO_FILMS
 
 # A series has at most two of the first ten places, and one more of each fifteen after them.
 FREE_PLACES, FIRST_GAP, LATER_GAP = 2, 10, 15
@@ -19,11 +20,12 @@ YIELD, NUDGE = 0.5, 1e-7
 class SeriesOrder:
     """For the films of one pool. Arguments and results are in the pool's own positions."""
 
-    def __init__(self, series: Series, pool: Array) -> None:
+    def __init__(self, series: Series, pool: Array, steering: Array = NO_FILMS) -> None:
         self._numbers = series.numbers[pool]
         members = np.flatnonzero(self._numbers >= 0)
         order = np.lexsort((-series.places[pool[members]], self._numbers[members]))
         self._latest_first = members[order]
+        self._steered = series.numbers[steering]
 
     def raised(self, scores: Array, allowed: Array) -> Array:
         """The scores, with each allowed film lifted above those that follow it in its series."""
@@ -33,6 +35,9 @@ class SeriesOrder:
         floors = self._numbers[members] * (np.ptp(raised) + 1) - NUDGE * np.arange(len(members))
         own = raised[members] + floors
         lifted = np.maximum(own, np.maximum.accumulate(own) - YIELD)
+        if len(self._steered):
+            # Another series' sequel may fit a vein by its director alone. It waits, and lifts none.
+            lifted = np.where(np.isin(self._numbers[members], self._steered), lifted, own)
         raised[members] = np.minimum.accumulate(lifted[::-1])[::-1] - floors
         return raised
 

@@ -17,12 +17,14 @@ from movierec.profiles.history import histories_of
 from movierec.training.embeddings import RowMaker, core_preferences
 from movierec.training.matrices import dense_product
 from movierec.training.rbm import RbmBatch, RbmTrainer
-from movierec.training.splits import Split, dense_stars, training_split
+from movierec.training.splits import Situation, Split, dense_stars, training_split
 from movierec.training.tensors import on_processor
 
 # The weight decay setting holds for this many people. More people need less of it.
 REFERENCE_PEOPLE, AMPLE_PEOPLE = 500, 2500
 CENTRING_PEOPLE = 512
+# Fewer newcomers than the rankers meet: each hides so many films that they would drown the rest.
+SHARES = {Situation.NEXT: 0.45, Situation.UNDATED: 0.4, Situation.NEWCOMER: 0.15}
 
 
 class RbmBatches:
@@ -35,7 +37,7 @@ class RbmBatches:
     def make(self, people: Array, rng: np.random.Generator | None = None) -> RbmBatch:
         """From whole histories or, given `rng`, from a random part of each."""
         core, histories = self._maker.core, histories_of(self._ratings, people)
-        splits = [training_split(one, rng) if rng else Split(one, one) for one in histories]
+        splits = [training_split(one, rng, SHARES) if rng else Split(one, one) for one in histories]
         rows = self._maker.rows([split.shown for split in splits])
         # Left among their own neighbours, a person would be shown the answers.
         nearest = self._knn.nearest(rows, self._numbers[people])

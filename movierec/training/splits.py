@@ -48,9 +48,11 @@ def split(
     return Split(History(history.films, history.stars, times).only(shown), history.only(~shown))
 
 
-def training_split(history: History, rng: np.random.Generator) -> Split:
+def training_split(
+    history: History, rng: np.random.Generator, shares: dict[Situation, float] = RANDOM_SHARES
+) -> Split:
     """A split of any kind and size, so that what learns from many is ready for anyone."""
-    situation = list(RANDOM_SHARES)[rng.choice(len(RANDOM_SHARES), p=list(RANDOM_SHARES.values()))]
+    situation = list(shares)[rng.choice(len(shares), p=list(shares.values()))]
     least = 0.4 if situation is Situation.NEXT else 0.65
     handful = int(np.exp(rng.triangular(0, 2.4, 3.4)))
     return split(history, situation, rng, rng.uniform(least, 0.92), handful)

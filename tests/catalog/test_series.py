@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -50,6 +51,22 @@ def test_a_sequel_continues_the_latest_version():
     assert find_series(catalog).places.tolist() == [-1, 0, 1]
 
 
+def test_a_short_or_a_fans_film_holds_no_sequel_back():
+    titles = (
+        "Quest (1981)",
+        "Quest: The Adaptation (1989)",
+        "Quest: A Treat (1990)",
+        "Quest 2 (1991)",
+    )
+    catalog = replace(
+        catalog_of(*titles),
+        directors=Terms.of([["Director"]] * 4),
+        votes=np.array([900_000, 1000, 50_000, 500_000]),
+        runtimes=np.array([110, 100, 22, 120]),
+    )
+    assert find_series(catalog).places.tolist() == [0, -1, -1, 1]
+
+
 @pytest.mark.parametrize(
     ("titles", "casts", "is_series"),
     [
@@ -58,6 +75,8 @@ def test_a_sequel_continues_the_latest_version():
         (["Before Sunrise (1995)", "Before Sunset (2004)"], ["AB", "AC"], False),
         (["Goodfellas (1990)", "Casino (1995)"], ["ABC", "ABC"], False),
         (["Night Owl (1990)", "Night Bus (1995)"], ["ABC", "ABC"], False),
+        (["Late Spring (1949)", "Late Autumn (1960)"], ["ABC", "ABC"], False),
+        (["Ju Dou (1990)", "The Story of Qiu Ju (1992)"], ["ABC", "ABC"], False),
         (["The Vanishing (1988)", "The Vanishing (1993)"], ["AB", "AB"], False),
     ],
 )

@@ -60,7 +60,7 @@ def test_a_new_film_unlike_any_of_yours_is_explained_by_its_cast_and_acclaim(tod
     grand, poor = (
         today.explain(f"{one} Western of {year}", liking(["Babe"])) for one in ("Grand", "Poor")
     )
-    assert grand.reason == f"One of the biggest films of {year}, rated 7.9 on IMDb"
+    assert grand.reason == f"One of the best-known films of {year}, rated 7.9 on IMDb"
     assert poor.reason.startswith("A long shot")
 
 

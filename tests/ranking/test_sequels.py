@@ -42,6 +42,14 @@ def test_a_sequel_is_not_buried_for_an_unseen_first_film(starter):
     assert sequels > 10
 
 
+def test_in_a_vein_only_the_liked_films_series_lifts_its_earlier_films():
+    pool, scores = np.arange(6), np.array([-9, -8, 0, -9, 0, 0], np.float32)
+    order = SeriesOrder(Series(pool // 3, pool % 3), pool, steering=np.array([5]))
+    raised = order.raised(scores, pool < 5)
+    assert raised[3] > raised[4] > -1
+    assert -8.9 > raised[0] > raised[1] > raised[2]
+
+
 def test_a_list_that_a_person_gives_is_not_put_in_order(first_day):
     among = liking(["The Road Warrior", "Mad Max Beyond Thunderdome", "Mad Max: Fury Road"])
     picks = first_day.recommend(MINE, among=among[["title"]])
