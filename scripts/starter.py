@@ -24,12 +24,15 @@ from movierec.models.model import PACKAGED, PACKAGED_PATH, Packaged
 from movierec.profiles.history import histories_of
 from movierec.storage import archive
 from movierec.training.pipeline import Training
+from movierec.training.recipes import RECIPES
 
 # They are in the 2018 edition too, on which the packaged rankers are tested.
 SHARED_USERS = (522, 533, 624)
 
 
 def rankers(imdb):
+    # On small data, unlike large, a greater say for newcomers costs the others too much.
+    RECIPES["blend"] = RECIPES["blend"]._replace(likes_counted=10)
     dataset = read_movielens(STARTER_DATA).dataset
     dataset = dataset.of(np.flatnonzero(~np.isin(dataset.ratings.user_ids, SHARED_USERS)))
     joined = join(dataset.listing, read_imdb(Path(imdb), Tally(), quietly), [])
