@@ -22,6 +22,8 @@ OWN_SAY, OWN_HANDICAP = 0.5, 0.2
 # more for acclaim, some live by a few directors or in one era, and IMDb's votes are now swollen by
 # cinemas that few others watch.
 TODAY = {"baseline": 0.3, "devotion": 10.0, "shunned_years": 1.5, "reach": 1.0}
+# The blend learned only from films that the model knows. This speaks for a history's others.
+PLACED = {"embedding:centred": 2.0}
 TIE_BREAK = 1e-6
 
 
@@ -67,6 +69,8 @@ def _blend(everything: Signals, allowed: Array) -> Array:
     adjustment = -AVERSION * everything.collaborative(base.linked("ease", "hated")).clip(min=0)
     if scorer.has_votes:
         adjustment += everything.weighted_sum(TODAY)
+    elif (unknown := base.batch.mean(~base.features.covered[base.batch.films] * 1.0)).any():
+        adjustment += unknown * everything.weighted_sum(PLACED)
     rough = everything.weighted_sum(ranker.shortlist) + adjustment
     places = shortlist(rough, allowed)
     shortlisted = Signals(base, everything.films[0, places])
