@@ -1,5 +1,6 @@
 """Running movierec in a pseudo-terminal, and reading its screen."""
 
+import signal
 import time
 
 import pytest
@@ -22,13 +23,14 @@ class Terminal:
         settings["COLUMNS"] = str(columns)
         for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
             settings.pop(name, None)
+        # A suite that was started with `&` would pass on its deafness to Ctrl-C.
         self.process = pexpect.spawn(
             COMMAND[0],
             [*COMMAND[1:], *map(str, args)],
             env=settings | (env or {}),
             dimensions=(rows, columns),
             encoding="utf-8",
-            **options,
+            **{"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)} | options,
         )
         self.process.delaybeforesend = None
         self.screen = pyte.Screen(columns, rows)
