@@ -5,6 +5,7 @@ import ctypes
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -147,3 +148,8 @@ def measured(figure):
     """Prints a figure that has a floor, for `pytest -rP` to show."""
     print(f"measured {figure:.3f}")
     return figure
+
+
+def hear_ctrl_c():
+    """For a child process, since a suite that was started with `&` passes on its deafness."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)

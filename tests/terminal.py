@@ -1,11 +1,10 @@
 """Running movierec in a pseudo-terminal, and reading its screen."""
 
-import signal
 import time
 
 import pytest
 
-from tests.support import COMMAND
+from tests.support import COMMAND, hear_ctrl_c
 
 PATIENCE = 120  # seconds; only a failing test waits so long
 ENTER, DOWN, CTRL_C, CTRL_D = "\r", "\x1b[B", "\x03", "\x04"
@@ -23,14 +22,13 @@ class Terminal:
         settings["COLUMNS"] = str(columns)
         for name in ("NO_COLOR", "FORCE_COLOR", "TTY_COMPATIBLE"):
             settings.pop(name, None)
-        # A suite that was started with `&` would pass on its deafness to Ctrl-C.
         self.process = pexpect.spawn(
             COMMAND[0],
             [*COMMAND[1:], *map(str, args)],
             env=settings | (env or {}),
             dimensions=(rows, columns),
             encoding="utf-8",
-            **{"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)} | options,
+            **{"preexec_fn": hear_ctrl_c} | options,
         )
         self.process.delaybeforesend = None
         self.screen = pyte.Screen(columns, rows)

@@ -79,22 +79,18 @@ def ask_model(scorer: Scorer, method: Method, splits: list[Split]) -> list[Answe
     means = averages(scorer)
 
     def ask(some: list[Split]) -> list[Answer]:
-        shown, ordering = (
-            [one.shown for one in some],
-            Ordering(method, year=some[0].year or next_year),
-        )
+        shown = [split.shown for split in some]
         allowed = np.array([unseen(catalog, split) for split in some])
-        lists = Lists(scorer, shown, np.arange(catalog.known), allowed, ordering)
-
-        def stars(person: int, films: Array) -> Array:
+        ordering = Ordering(method, year=some[0].year or next_year)
+        lists, answers = Lists(scorer, shown, np.arange(catalog.known), allowed, ordering), []
+        for person, split in enumerate(some):
+            films = predicted(split).films
             if method is Method.POPULAR:
-                return np.asarray(means[films])
-            return np.asarray(getattr(lists.estimates(person, films), estimate))
-
-        return [
-            Answer(lists.ranked(person, TOP), stars(person, predicted(split).films))
-            for person, split in enumerate(some)
-        ]
+                stars = means[films]
+            else:
+                stars = getattr(lists.estimates(person, films), estimate)
+            answers.append(Answer(lists.ranked(person, TOP), stars))
+        return answers
 
     years = [list(same) for _, same in groupby(splits, lambda split: split.year)]
     runs = [

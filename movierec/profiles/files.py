@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from movierec.datasets.sources import refuse_odd_packing
 from movierec.errors import MovierecError
-from movierec.storage.paths import exists
+from movierec.storage.paths import exists, is_dir
 
 LIMITS = {"files": 2000, "bytes": 64 * 2**20, "rows": 2_000_000, "cells": 10_000_000}
 # What starts a row or a cell in CSV, JSON or a workbook, so that they are counted unparsed.
@@ -57,8 +57,7 @@ def export_files(folder: Path) -> list[Path]:
 
     found: list[Path] = []
     # `rglob` would pass over an unreadable folder, and the ratings in it.
-    is_folder = exists(folder) and folder.is_dir()
-    tree = os.walk(folder, onerror=refuse, followlinks=True) if is_folder else ()
+    tree = os.walk(folder, onerror=refuse, followlinks=True) if is_dir(folder) else ()
     entered: set[Path] = set()  # a link may lead back to a folder that was already read
     for parent, folders, names in tree:
         fresh = (real := Path(parent).resolve()) not in entered

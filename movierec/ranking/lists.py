@@ -111,9 +111,8 @@ class Lists:
 
     def reasons(self, shown: Sequence[Array]) -> list[list[Reason]]:
         """A reason for each film shown to each of the first people."""
-        return Reasons(self._base, self.ordering.method, self._steering, self.ordering.genres).of(
-            shown
-        )
+        reasons = Reasons(self._base, self.ordering.method, self._steering, self.ordering.genres)
+        return reasons.of(shown)
 
     def influences(self, person: int, film: int, sign: int) -> list[Contribution]:
         """The ratings that moved the predicted stars their own way: high ones up, or low ones down.

@@ -140,9 +140,10 @@ class Reasons:
         alike, unrated = likeness(scorer, picks, sources), ~scorer.features.covered[picks, None]
         related = alike + WITHOUT_CREDITS * (not scorer.descriptors.circles.steps.size)
         related += CONTEMPORARY * unrated * same_era(scorer, picks, sources)
-        related *= raises & (ties < len(TIES))
+        tied = ties < len(TIES)
+        related *= raises & tied
         asked = np.isin(sources, self._steering) & (self._method is Method.BLEND)
-        related = np.where(asked, alike + ASKED_FOR / (1 + (ties == len(TIES))), related)
+        related = np.where(asked, alike + np.where(tied, ASKED_FOR, ASKED_FOR / 2), related)
         return related * (related + SAME_DIRECTOR * shared["directors"] >= RELATED), ties
 
     def _kindred(self, picks: Array, sources: Array) -> Array:
@@ -158,7 +159,7 @@ class Reasons:
     def _named(self, film: int, sources: dict[int, str]) -> str:
         catalog = self._scorer.catalog
         titles = [catalog.titles[source] for source in sources]
-        if len({catalog.titles[film], *titles}) <= len(titles):  # a remake
+        if catalog.titles[film] in titles or len(set(titles)) < len(titles):  # a remake
             titles = [*map(catalog.label, sources)]
         asides = [self._aside(film, source, tie) if tie else "" for source, tie in sources.items()]
         if len(set(asides)) == 1:

@@ -23,3 +23,7 @@ def exists(path: Path) -> bool:
 
 def is_file(path: Path) -> bool:
     return exists(path) and path.is_file()
+
+
+def is_dir(path: Path) -> bool:
+    return exists(path) and path.is_dir()

@@ -10,7 +10,7 @@ import pytest
 
 from movierec.home import STARTER_DATA
 from movierec.storage.atomic import ABANDONED
-from tests.support import MINE, ROOT, leftovers
+from tests.support import MINE, ROOT, hear_ctrl_c, leftovers
 
 ASK = ("recommend", "--ratings", MINE)
 PATIENCE = 120  # seconds; only a failing test waits so long
@@ -18,7 +18,7 @@ WATCHED = {
     "stdout": subprocess.PIPE,
     "stderr": subprocess.PIPE,
     "start_new_session": True,
-    "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # `&` would ignore it
+    "preexec_fn": hear_ctrl_c,
 }
 # Its workers are idle, and hold its streams open for as long as they live.
 FORKING = """
